@@ -1,0 +1,36 @@
+"""What every reader is told, and how bytes become text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import webencodings
+
+from chartula.errors import InputError
+
+if TYPE_CHECKING:
+    from spacy.vocab import Vocab
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    vocab: Vocab | None = None
+    annotations: bool = True  # False: leave out the file's own spans and zones
+    encoding: str = "utf-8"  # of text files; a byte-order mark overrides it
+    element: str | None = None  # the XML element or XPath that holds the wording
+    column: str | None = None  # the column or key that holds the wording
+    id_column: str | None = None
+
+
+DEFAULTS = ReadOptions()
+
+
+def decode(data: bytes, options: ReadOptions) -> str:
+    try:
+        return webencodings.decode(data, options.encoding, errors="strict")[0]
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"byte {error.start} is not {error.encoding}: save the file as UTF-8, or name its "
+            "encoding, such as --encoding windows-1252"
+        ) from error

@@ -1,0 +1,1 @@
+"""Plain torch: encoders, heads, losses and decoding. Knows no spaCy."""
