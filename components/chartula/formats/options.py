@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
     from spacy.vocab import Vocab
 
 
+def _stop(error: InputError) -> None:
+    raise error
+
+
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     vocab: Vocab | None = None
@@ -21,6 +26,9 @@ class ReadOptions:
     element: str | None = None  # the XML element or XPath that holds the wording
     column: str | None = None  # the column or key that holds the wording
     id_column: str | None = None
+    format: str | None = None  # None: by the file's suffix
+    # Told of each bad line or file. If it returns, reading goes on with the next.
+    on_error: Callable[[InputError], None] = _stop
 
 
 DEFAULTS = ReadOptions()
