@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from chartula.errors import InputError
-from chartula.formats import describe
 
 # Only the chosen verb's module is imported.
 VERBS = {
@@ -51,8 +50,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes once more at exit, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except (InputError, OSError) as error:
-        logger.error(describe(error))
+    except InputError as error:
+        logger.error(error)
+        return 1
+    except OSError as error:
+        logger.error(f"{error.filename}: {error.strerror}" if error.filename else error)
         return 1
     except KeyboardInterrupt:
         logger.error("interrupted")

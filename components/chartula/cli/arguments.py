@@ -52,3 +52,11 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         column=args.column,
         id_column=args.id_column,
     )
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("pipeline")
+    group.add_argument(
+        "--model", help="a pipeline's folder or installed package (default: the bundled one)"
+    )
+    group.add_argument("--gpu", type=int, metavar="ID", help="run on this GPU; the first is 0")

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import io
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import webencodings
@@ -42,3 +45,11 @@ def decode(data: bytes, options: ReadOptions) -> str:
             f"byte {error.start} is not {error.encoding}: save the file as UTF-8, or name its "
             "encoding, such as --encoding windows-1252"
         ) from error
+
+
+def decode_lines(path: Path, options: ReadOptions) -> Iterator[str | None]:
+    """Streams a file's lines, with `None` for each one that is not in the encoding."""
+    with path.open("rb") as stream:
+        encoding = webencodings.decode(stream.peek(3)[:3], options.encoding)[1]
+        for line in io.TextIOWrapper(stream, encoding.codec_info.name, "surrogateescape"):
+            yield None if re.search("[\udc80-\udcff]", line) else line.removeprefix("\ufeff")

@@ -1,0 +1,1 @@
+"""Whole collections: streamed, spread over workers, written atomically and resumed."""
