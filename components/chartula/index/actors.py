@@ -1,7 +1,8 @@
 """An ACTOR span as a record, from the spans inside it."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypedDict
+import re
+from collections.abc import Sequence
+from typing import TypedDict
 
 ROLES = {
     "intitulatio": "issuer",
@@ -31,40 +32,84 @@ class Actor(TypedDict):
     role: str | None
 
 
-class Part(NamedTuple):
-    """A span inside an actor's, by offsets into the actor's text."""
+# A span inside an actor's: start and end in the actor's text, and label.
+Part = tuple[int, int, str]
 
-    start: int
-    end: int
-    label: str
+_CALLED = re.compile(
+    r"\b(?:dict\w+|cognom\w+|agnom\w+|alias|dicitur|vocat\w+|di[ctsz]+e?|dich[oa]|llamad[oa])\b",
+    re.IGNORECASE,
+)
+_POSSESSIVE = re.compile(
+    r"\b(?:e[ij]us|s[uv][uvoaie]\w*|me[uoai]\w*|nostr\w+|et?|y)\b", re.IGNORECASE
+)
 
 
-def _outermost(parts: Sequence[Part]) -> Iterator[Part]:
-    end = 0
-    for part in parts:
-        if part.start >= end:
-            end = part.end
-            yield part
+def _name_within(text: str, parts: Sequence[Part], start: int, end: int) -> str | None:
+    return next((text[s:e] for s, e, label in parts if label == "PER" and start <= s < end), None)
+
+
+def _own_name(text: str, outer: Sequence[Part]) -> int | None:
+    """Which part is the actor's name: the first, but the last in `filia Berneri, Adelada`."""
+    names = [index for index, part in enumerate(outer) if part[2] == "PER"]
+    if len(names) > 1 and any(part[2] == "REL" for part in outer[: names[0]]):
+        later = [index for index in names[1:] if outer[index - 1][2] == "PER"]
+        between = text[outer[later[0] - 1][1] : outer[later[0]][0]] if later else ""
+        if later and ("," in between or "nomine" in between) and not _CALLED.search(between):
+            return later[0]
+    return names[0] if names else None
 
 
 def read_actor(text: str, parts: Sequence[Part], role: str | None) -> Actor:
     """`parts` are in reading order, each before those that it holds."""
-    actor = Actor(name=None, byname=None, titles=[], places=[], house=None, kin=[], role=role)
-    for start, end, label in _outermost(parts):
-        words = text[start:end]
-        if label == "PER" and actor["name"] is None:
-            actor["name"] = words
-        elif label == "TITLE":
-            actor["titles"].append(words)
-        elif label in ("LOC", "NAT"):
-            actor["places"].append(words)
-        elif label == "INS":
-            actor["house"] = actor["house"] or words
+    outer: list[Part] = []
+    for part in parts:
+        if not outer or part[0] >= outer[-1][1]:
+            outer.append(part)
+    own = _own_name(text, outer)
+    name = byname = house = waiting = None
+    titles: list[str] = []
+    places: list[str] = []
+    kin: list[Kin] = []
+    previous, previous_end = "", 0
+    # After a word of kinship, a title with no comma before it is the relative's: fijo del rey.
+    of_relative = False
+    for index, (start, end, label) in enumerate(outer):
+        words, gap = text[start:end], text[previous_end:start]
+        of_relative = of_relative and "," not in gap and not _POSSESSIVE.search(gap)
+        if index == own:
+            name, of_relative = words, False
         elif label == "REL":
-            actor["kin"].append(Kin(relation=words, name=None))
-        elif label in ("PER", "ACTOR") and actor["kin"]:
-            inner = (p for p in parts if p.label == "PER" and start <= p.start < end)
-            actor["kin"][-1]["name"] = next((text[p.start : p.end] for p in inner), None)
-        elif label == "PER":
-            actor["byname"] = words
-    return actor
+            kin.append({"relation": words, "name": waiting})
+            waiting, of_relative = None, waiting is None and name is not None
+        elif label == "PER" and previous == "PER" and _CALLED.search(gap):
+            byname = words if index - 1 == own else byname
+        elif label in ("PER", "ACTOR"):
+            relative = words if label == "PER" else _name_within(text, parts, start, end)
+            following = outer[index + 1] if index + 1 < len(outer) else None
+            if kin and kin[-1]["name"] is None and previous != "PER":
+                kin[-1]["name"] = relative
+            elif following and following[2] == "REL" and following[0] - end <= 1:
+                waiting = relative  # Hugonis filius
+            elif kin and previous in ("PER", "ACTOR") and index - 1 != own:
+                kin.append({"relation": kin[-1]["relation"], "name": relative})
+            elif label == "PER" and index - 1 == own:
+                byname = words
+            of_relative = False
+        elif of_relative:
+            pass
+        elif label == "TITLE":
+            titles.append(words)
+        elif label in ("LOC", "NAT"):
+            places.append(words)
+        elif label == "INS" and house is None:
+            house = words
+        previous, previous_end = label, end
+    return {
+        "name": name,
+        "byname": byname,
+        "titles": titles,
+        "places": places,
+        "house": house,
+        "kin": kin,
+        "role": role,
+    }
