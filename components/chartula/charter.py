@@ -5,8 +5,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from spacy.attrs import IDX, LENGTH
+from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
-from spacy.vocab import Vocab
+from spacy.vocab import Vocab, create_vocab
 
 from chartula.errors import InputError
 from chartula.text.tokenizer import CharterTokenizer
@@ -26,10 +27,15 @@ class Mention(NamedTuple):
 
 
 @cache
-def _default_vocab() -> Vocab:
-    import spacy
+def _shared_vocab() -> Vocab:
+    return create_vocab("xx", Language.Defaults)
 
-    return spacy.blank("xx").vocab
+
+def _default_vocab() -> Vocab:
+    # A vocab keeps every word it has seen. An old one is freed with the last of its Docs.
+    if len(_shared_vocab()) > 30_000:
+        _shared_vocab.cache_clear()
+    return _shared_vocab()
 
 
 def make_doc(

@@ -10,7 +10,9 @@ from spacy.vocab import Vocab
 
 # Editions print abbreviation signs in the private use area, and soft hyphens hide inside words.
 _LETTER = r"\p{L}\p{M}\p{Co}\u00ad\u200c\u200d\u2060"
-_TOKEN = regex.compile(rf"([{_LETTER}]+|\d+|\s+|.\p{{M}}*)( ?)", regex.DOTALL)
+# `Pata-⏎viensis` is one word, but `Saint-⏎Denis` is two.
+_WORD = rf"[{_LETTER}]+(?:[-‐¬⸗=\u00ad]?(?<=[-‐¬⸗=\u00ad]) *\r?\n *(?=\p{{Ll}})[{_LETTER}]+)*"
+_TOKEN = regex.compile(rf"({_WORD}|\d+|\s+|.\p{{M}}*)( ?)", regex.DOTALL)
 # `aprilisTuronis`: two words that lost the space between them.
 _FUSED = regex.compile(r"(?<=\p{Ll}{3})\p{Lu}\p{Ll}{2}")
 # `Weruena)` ends in a footnote letter, but `Hein(ricus)` and `(de Vienne)` do not.
@@ -35,7 +37,9 @@ class CharterTokenizer(DummyTokenizer):
     def __call__(self, text: str, borders: Iterable[int] = ()) -> Doc:
         """`borders` are further character offsets at which tokens must start and end."""
         cuts = sorted({0, len(text), *_hidden_borders(text), *borders})
-        tokens = [pair for start, end in pairwise(cuts) for pair in _TOKEN.findall(text, start, end)]
+        tokens = [
+            pair for start, end in pairwise(cuts) for pair in _TOKEN.findall(text, start, end)
+        ]
         return Doc(
             self.vocab,
             words=[word for word, _ in tokens],

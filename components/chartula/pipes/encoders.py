@@ -1,0 +1,118 @@
+"""Encoders: thinc models from Docs to one vector a token."""
+
+import zlib
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import Model, get_torch_default_device, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from chartula.nn.light import LightEncoder, Words
+from chartula.pipes.shim import TorchShim
+from chartula.pipes.tokens import Tokens
+from chartula.text.spelling import normalise
+
+Encoder = Model[list[Doc], list[Floats2d]]
+
+_SHAPES = 6
+
+
+def run_module(
+    model: Model, inputs: Callable[[list[Doc]], Any], docs: list[Doc], is_train: bool
+) -> tuple[list[Floats2d], Callable]:
+    """Runs a model's torch module, which maps `inputs(docs)` to one tensor a Doc."""
+    module = model.shims[0].set_training(is_train)  # type: ignore[attr-defined]
+    if is_train:
+        outputs = module(inputs(docs))
+    else:
+        # Alone, a Doc gets the same result to the last bit in any batch.
+        with torch.no_grad():
+            outputs = [module(inputs([doc]))[0] for doc in docs]
+
+    def backprop(gradients: list[Floats2d]) -> list[Doc]:
+        pairs = [pair for pair in zip(outputs, gradients, strict=True) if pair[0].requires_grad]
+        torch.autograd.backward([y for y, _ in pairs], [xp2torch(d_y) for _, d_y in pairs])
+        return docs
+
+    return [torch2xp(output.detach()) for output in outputs], backprop  # type: ignore[misc]
+
+
+def _shape(word: str) -> int:
+    if word.isdigit():
+        return 0
+    if word.islower():
+        return 1
+    if word.isupper():
+        return 2 if len(normalise(word)) == 1 else 3
+    return 4 if word[0].isupper() else 5
+
+
+@lru_cache(maxsize=50_000)
+def _features(word: str, rows: int) -> tuple[bytes, int]:
+    """The table rows of a word and of its 3- to 5-grams, packed, and its shape."""
+    marked = f"<{normalise(word)}>"
+    grams = (marked[i : i + n] for n in (3, 4, 5) for i in range(len(marked) - n + 1))
+    hashes = [zlib.crc32(gram.encode()) % rows for gram in chain([f"={marked}"], grams)]
+    return np.array(hashes, dtype=np.int32).tobytes(), _shape(word)
+
+
+def _light_forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list, Callable]:
+    def words(batch: list[Doc]) -> Words:
+        orths = [Tokens(doc).orths for doc in batch]
+        distinct, indices = np.unique(np.concatenate(orths), return_inverse=True)
+        strings, rows = batch[0].vocab.strings, model.attrs["rows"]
+        features = [_features(strings[orth], rows) for orth in distinct.tolist()]
+        tensor = partial(torch.tensor, dtype=torch.long, device=get_torch_default_device())
+        return Words(
+            tensor(np.frombuffer(b"".join(packed for packed, _ in features), dtype=np.int32)),
+            tensor([len(packed) // 4 for packed, _ in features]),
+            tensor([shape for _, shape in features]),
+            list(tensor(indices).split(list(map(len, orths)))),
+        )
+
+    outputs, backprop = run_module(model, words, docs, is_train)
+    # White space is not read, and gets zeros.
+    places = [model.ops.asarray(Tokens(doc).indices) for doc in docs]
+    padded = [model.ops.alloc2f(len(doc), model.get_dim("nO")) for doc in docs]
+    for full, output, place in zip(padded, outputs, places, strict=True):
+        full[place] = output
+    return padded, lambda d_ys: backprop([d_y[p] for d_y, p in zip(d_ys, places, strict=True)])
+
+
+def _light_init(model: Model, X: Any = None, Y: Any = None) -> None:
+    model.shims[0].build()  # type: ignore[attr-defined]
+
+
+@registry.architectures("chartula.LightEncoder.v1")
+def light_encoder(
+    rows: int = 65536,
+    embedding_width: int = 96,
+    width: int = 192,
+    depth: int = 2,
+    dropout: float = 0.2,
+    word_dropout: float = 0.05,
+) -> Encoder:
+    make = partial(
+        LightEncoder,
+        rows=rows,
+        shapes=_SHAPES,
+        embedding_width=embedding_width,
+        width=width,
+        depth=depth,
+        dropout=dropout,
+        word_dropout=word_dropout,
+    )
+    return Model(
+        "chartula_light_encoder",
+        _light_forward,
+        init=_light_init,
+        dims={"nO": width},
+        attrs={"rows": rows},
+        shims=[TorchShim(make)],
+    )

@@ -1,0 +1,244 @@
+"""The `chartula_spans` component: nested entities and diplomatic zones."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import srsly
+import torch
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer, set_dropout_rate, torch2xp, xp2torch
+
+from chartula.charter import ENTITIES_KEY, ZONES_KEY, mentions
+from chartula.errors import InputError
+from chartula.labels import SELF_NESTING
+from chartula.nn.decoding import Scored, stretches, well_formed
+from chartula.nn.head import NO_ZONE, Gold
+from chartula.pipes.annotate import outside_entities, set_entities, set_flat_view
+from chartula.pipes.shim import TorchShim
+from chartula.pipes.tokens import Tokens
+
+_DEFAULT_MODEL = {
+    "@architectures": "chartula.SpanModel.v1",
+    "encoder": {"@architectures": "chartula.LightEncoder.v1"},
+    "candidates": {"@misc": "chartula.PrunedSpans.v1"},
+    "loss": {"@misc": "chartula.SpanLoss.v1"},
+}
+
+
+class Analysis(NamedTuple):
+    """One Doc's result, by token index."""
+
+    entities: list[Scored]
+    zones: list[tuple[int, int, str]]
+
+
+@Language.factory(
+    "chartula_spans",
+    assigns=["doc.spans", "doc.ents"],
+    default_config={
+        "model": _DEFAULT_MODEL,
+        "spans_key": ENTITIES_KEY,
+        "zones_key": ZONES_KEY,
+        "set_ents": True,
+        "threshold": 0.4,
+        "temperature": 1.0,
+        "well_formed": True,
+        "zone_switch_cost": 6.0,
+    },
+    default_score_weights={"exact_f": 0.8, "overlap_f": 0.0, "zones_acc": 0.2},
+)
+def make_span_tagger(
+    nlp: Language,
+    name: str,
+    model: Model,
+    spans_key: str,
+    zones_key: str | None,
+    set_ents: bool,
+    threshold: float,
+    temperature: float,
+    well_formed: bool,
+    zone_switch_cost: float,
+) -> "SpanTagger":
+    if not 0 < threshold < 1:
+        raise InputError(f"expected a threshold between 0 and 1, got {threshold}")
+    tagger = SpanTagger(nlp.vocab, model, name)
+    tagger.spans_key, tagger.zones_key, tagger.set_ents = spans_key, zones_key, set_ents
+    tagger.threshold, tagger.temperature = threshold, temperature
+    tagger.well_formed, tagger.zone_switch_cost = well_formed, zone_switch_cost
+    return tagger
+
+
+class SpanTagger(TrainablePipe):
+    """Learns from the reference's `spans["sc"]` and `spans["zones"]`, whatever keys it writes."""
+
+    spans_key: str
+    zones_key: str | None
+    set_ents: bool
+    threshold: float
+    temperature: float
+    well_formed: bool
+    zone_switch_cost: float
+
+    def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
+        self.vocab, self.model, self.name = vocab, model, name
+        self.cfg: dict[str, Any] = {"labels": [], "zones": []}
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.cfg["labels"])
+
+    @property
+    def head(self) -> TorchShim:
+        return self.model.shims[0]
+
+    def predict(self, docs: Iterable[Doc]) -> list[Analysis]:
+        # One Doc at a time: a batch of token vectors would only take memory.
+        return [self._analyse(doc) for doc in docs]
+
+    @torch.no_grad()
+    def _analyse(self, doc: Doc) -> Analysis:
+        tokens = Tokens(doc)
+        if not len(tokens):
+            return Analysis([], [])
+        vectors, is_word = _read(xp2torch(self.model.predict([doc])[0]), tokens)
+        min_logit = self.temperature * math.log(self.threshold / (1 - self.threshold))
+        found = self.head.set_training(False).predict(vectors, is_word, min_logit=min_logit)
+        scores = (found.logits / self.temperature).sigmoid().tolist()
+        labels, index = self.labels, tokens.indices.tolist()
+        entities = [
+            Scored(index[start], index[end - 1] + 1, labels[label], score)
+            for (start, end, label), score in zip(found.spans.tolist(), scores, strict=True)
+        ]
+        if self.well_formed:
+            entities = well_formed(entities, len(doc), SELF_NESTING)
+        if not self.cfg["zones"]:
+            return Analysis(entities, [])
+        may_start = tokens.may_open & outside_entities(len(doc), entities)[tokens.indices]
+        zones = stretches(found.zones.cpu().numpy(), may_start, self.zone_switch_cost)
+        borders = [0, *index[1:], len(doc)]
+        return Analysis(
+            entities, [(borders[a], borders[b], self.cfg["zones"][zone]) for a, b, zone in zones]
+        )
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[Analysis]) -> None:
+        for doc, (entities, zones) in zip(docs, scores, strict=True):
+            set_entities(doc, self.spans_key, entities)
+            if self.set_ents:
+                set_flat_view(doc, self.spans_key)
+            if self.zones_key:
+                doc.spans[self.zones_key] = [Span(doc, *zone) for zone in zones]
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        set_dropout_rate(self.model, drop)
+        arrays, backprop = self.model.begin_update([example.predicted for example in examples])
+        vectors = [xp2torch(array, requires_grad=True) for array in arrays]
+        batch = []
+        for example, doc_vectors in zip(examples, vectors, strict=True):
+            if len(tokens := Tokens(example.predicted)):
+                gold = self._gold(example.reference, tokens, doc_vectors.device)
+                batch.append((*_read(doc_vectors, tokens), gold))
+        if batch:
+            loss = self.head.set_training(True).loss(batch)
+            loss.backward()
+            losses[self.name] += loss.item()
+        # Also without a loss: a shared transformer waits for its last listener.
+        backprop([torch2xp(torch.zeros_like(v) if v.grad is None else v.grad) for v in vectors])
+        if sgd not in (None, False):
+            self.finish_update(sgd)
+        return losses
+
+    def _gold(self, reference: Doc, tokens: Tokens, device: torch.device) -> Gold:
+        """A gold span that starts or ends inside a token takes the whole token."""
+
+        def positions(key: str, known: list[str]) -> np.ndarray:
+            group = mentions(reference, key)
+            if unknown := {mention.label for mention in group} - set(known):
+                raise InputError(f"{self.name} was not initialized with {sorted(unknown)}")
+            bounds = tokens.covering([m[:2] for m in group], words_only=key == ENTITIES_KEY)
+            labels = np.array([known.index(mention.label) for mention in group], dtype=np.int64)
+            return np.column_stack([bounds, labels])[bounds[:, 0] < bounds[:, 1]]
+
+        zones = torch.full((len(tokens),), NO_ZONE, device=device)
+        if self.cfg["zones"]:
+            for start, end, zone in positions(ZONES_KEY, self.cfg["zones"]).tolist():
+                zones[start:end] = zone
+        if ENTITIES_KEY not in reference.spans:
+            return Gold(None, zones)
+        return Gold(torch.tensor(positions(ENTITIES_KEY, self.cfg["labels"]), device=device), zones)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        label_encoder: Callable[[Sequence[str]], Any] | None = None,
+    ) -> None:
+        """With a `label_encoder`, spans are compared with its vectors, which are then stored."""
+        counts: Counter[str] = Counter()
+        zones: set[str] = set()
+        for example in get_examples():
+            counts.update(span.label_ for span in example.reference.spans.get(ENTITIES_KEY, []))
+            zones.update(span.label_ for span in example.reference.spans.get(ZONES_KEY, []))
+        if not counts:
+            raise InputError(f'the training data has no spans in doc.spans["{ENTITIES_KEY}"]')
+        self.cfg = {"labels": sorted(counts), "zones": sorted(zones) if self.zones_key else []}
+        encoder = self.model.layers[0]
+        encoder.initialize(X=[example.predicted for example in islice(get_examples(), 2)])
+        vectors = label_encoder(self.labels) if label_encoder else None
+        self.head.build(
+            input_width=_output_width(encoder),
+            labels=len(self.labels),
+            zones=len(self.cfg["zones"]),
+            label_width=0 if vectors is None else vectors.shape[1],
+        )
+        self.head.module.label_counts.copy_(torch.tensor([counts[label] for label in self.labels]))
+        if vectors is not None:
+            self.head.module.label_layer.vectors.copy_(vectors)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        from chartula.evaluation.metrics import score
+
+        scores = score([(e.reference, e.predicted) for e in examples], key=self.spans_key)
+        return {
+            **{f"{kind}_{m}": scores[kind][m] for kind in ("exact", "overlap") for m in "prf"},
+            "exact_per_type": {label: row["exact"] for label, row in scores["per_label"].items()},
+            "zones_acc": scores["zones"],
+        }
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SpanTagger":
+        # spaCy's own loader keeps the file's bytes beside the weights: 0.5 GB for a transformer.
+        super().from_disk(path, exclude=[*exclude, "model"])
+        if "model" not in exclude:
+            self.model.from_dict(srsly.msgpack_loads((Path(path) / "model").read_bytes()))
+        return self
+
+
+def _read(vectors: torch.Tensor, tokens: Tokens) -> tuple[torch.Tensor, torch.Tensor]:
+    """The vectors of the tokens that are not white space, and which of them are words."""
+    if len(tokens) < len(vectors):
+        vectors = vectors[torch.tensor(tokens.indices, device=vectors.device)]
+    return vectors, torch.tensor(tokens.is_word, device=vectors.device)
+
+
+def _output_width(encoder: Model) -> int:
+    # spacy-transformers' listener is a chain whose first layer alone knows the width.
+    return next(node.get_dim("nO") for node in encoder.walk() if node.has_dim("nO"))

@@ -1,0 +1,1 @@
+"""What `spacy train` needs beside the components: data, noise and the optimizer."""

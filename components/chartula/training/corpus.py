@@ -1,0 +1,87 @@
+"""The training stream: gold charters, mixed with a teacher's, shuffled and noisy."""
+
+import random
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.util import registry
+from spacy.vocab import Vocab
+
+from chartula.charter import ENTITIES_KEY, ZONES_KEY, make_doc, mentions
+from chartula.errors import InputError
+from chartula.training.noise import Labelled, Noise
+
+
+def labelled(doc: Doc) -> Labelled:
+    groups = (mentions(doc, key) if key in doc.spans else None for key in (ENTITIES_KEY, ZONES_KEY))
+    return Labelled(doc.text, *groups)
+
+
+def example(nlp: Language, charter: Labelled) -> Example:
+    reference = make_doc(charter.text, spans=charter.spans, zones=charter.zones, vocab=nlp.vocab)
+    return Example(nlp.make_doc(charter.text), reference)
+
+
+def _read(path: Path) -> list[Labelled]:
+    files = sorted(path.glob("*.spacy")) if path.is_dir() else [path]
+    charters = [labelled(doc) for f in files for doc in DocBin().from_disk(f).get_docs(Vocab())]
+    if not charters:
+        raise InputError(f"{path} holds no charters")
+    return charters
+
+
+def _new_labels_first(charters: list[Labelled]) -> list[Labelled]:
+    """spaCy shows components only the first 100 examples of a stream when it initializes them."""
+    seen: set[str] = set()
+    first, rest = [], []
+    for charter in charters:
+        labels = {mention.label for mention in (charter.spans or []) + (charter.zones or [])}
+        (rest if labels <= seen else first).append(charter)
+        seen |= labels
+    return first + rest
+
+
+def _endless(charters: list[Labelled], rng: random.Random) -> Iterator[Labelled]:
+    while charters:
+        yield from rng.sample(charters, len(charters))
+
+
+@registry.readers("chartula.TrainingStream.v1")
+class TrainingStream:
+    """For `max_epochs = -1`. Each call is an epoch over the DocBins at `path`, with fresh noise,
+    and with `silver_ratio` charters from `silver` for each of them."""
+
+    def __init__(
+        self,
+        path: Path | None,
+        noise: Noise,
+        silver: Path | None = None,
+        silver_ratio: float = 3.0,
+    ) -> None:
+        if path is None:
+            raise InputError("no training data: set paths.train")
+        self.noise = noise
+        self.rng = random.Random(random.random())  # follows the config's seed
+        self.gold = _read(Path(path))
+        self.silver = _endless(_read(Path(silver)) if silver else [], self.rng)
+        self.silver_count = round(silver_ratio * len(self.gold))
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        epoch = [*self.gold, *islice(self.silver, self.silver_count)]
+        self.rng.shuffle(epoch)
+        for charter in _new_labels_first(epoch):
+            yield example(nlp, self.noise(charter, self.rng))
+
+
+def _record_step(nlp: Language, progress: dict[str, int]) -> None:
+    nlp.meta["step"] = nlp.config["training"]["optimizer"].get("first_step", 0) + progress["step"]
+
+
+@registry.callbacks("chartula.RecordStep.v1")
+def record_step() -> Callable[[Language, dict[str, int]], None]:
+    """Writes the step into each checkpoint's meta.json, from where a run resumes."""
+    return _record_step
