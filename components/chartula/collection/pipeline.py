@@ -69,9 +69,6 @@ class Pipeline:
             doc.spans[ENTITIES_KEY] = doc.ents
         result = to_record(doc)
         del result["text"]
-        for span in result["spans"] + result.get("zones", []):
-            if "score" in span:
-                span["score"] = round(span["score"], 4)
         if self.doubt:
             from chartula.review import doubt
 

@@ -34,7 +34,7 @@ WRITERS = {
     "xlsx": ".xlsx",
     "conll": ".conll",
     "docbin": ".spacy",
-    "label-studio": "",
+    "label-studio": ".json",
     "xmi": "",
     "brat": "",
     "text": ".txt",

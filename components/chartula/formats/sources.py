@@ -23,17 +23,17 @@ READERS = {
     "jsonl": (".jsonl", ".ndjson"),
     "xml": (".xml", ".tei", ".cei"),
     "docx": (".docx",),
-    "csv": (".csv", ".tsv"),
+    "csv": (".csv", ".tsv", ".tab"),
     "xlsx": (".xlsx",),
     "docbin": (".spacy",),
     "conll": (".conll",),
     "label-studio": (".json",),
-    "xmi": (".xmi",),
+    "xmi": (".xmi", ".zip"),
     "brat": (".ann",),
 }
 _BY_SUFFIX = {suffix: name for name, suffixes in READERS.items() for suffix in suffixes}
 # What Transkribus, eScriptorium, INCEpTION and Label Studio keep beside the texts.
-_COMPANIONS = ("mets.xml", "metadata.xml", "typesystem.xml", "config.xml")
+_COMPANION = re.compile(r"(mets|metadata|typesystem|.*\.labelling)\.xml", re.IGNORECASE)
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -65,11 +65,11 @@ def find(paths: Paths, options: ReadOptions = DEFAULTS) -> list[Source]:
     return [one._replace(has_namesake=stems[path.stem] > 1) for path, one in found.items()]
 
 
-def cause(error: Exception) -> str:
+def cause(error: Exception, action: str = "read") -> str:
     """What went wrong, without the file's name."""
     if isinstance(error, InputError | OSError):
         return getattr(error, "strerror", None) or str(error)
-    return f"cannot be read ({type(error).__name__}: {error})"
+    return f"cannot be {action} ({type(error).__name__}: {error})"
 
 
 def _file(path: Path, options: ReadOptions) -> Source:
@@ -150,7 +150,7 @@ def _walk(folder: Path, options: ReadOptions) -> list[Path]:
         files += [
             Path(parent, name)
             for name in names
-            if not name.startswith((".", "~$")) and name.lower() not in _COMPANIONS
+            if not name.startswith((".", "~$")) and not _COMPANION.fullmatch(name)
         ]
     return sorted(files, key=_natural)
 

@@ -1,0 +1,139 @@
+"""One run over a collection: read, tag if asked, write, and account for everything."""
+
+import logging
+import sys
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, groupby
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from chartula import formats
+from chartula.charter import ENTITIES_KEY
+from chartula.collection import progress
+from chartula.collection.output import Output
+from chartula.collection.tagging import Tagger
+from chartula.collection.workspace import Journal
+from chartula.collection.writing import STREAMED, Writer
+from chartula.errors import InputError
+from chartula.formats import Source
+from chartula.formats.options import DEFAULTS, ReadOptions
+from chartula.formats.sources import Paths, cause
+
+logger = logging.getLogger("chartula")
+
+
+@dataclass
+class Summary:
+    charters: int = 0
+    entities: int = 0
+    problems: int = 0  # each was logged as an error
+    delivered: bool = False
+
+
+def process(
+    inputs: Paths,
+    target: str | Path | None,
+    format: str,
+    options: ReadOptions = DEFAULTS,
+    *,
+    tagger: Tagger | None = None,
+    steps: Sequence[Callable[[Doc], Doc]] = (),
+    overwrite: bool = False,
+    conll_mode: str | None = None,
+) -> Summary:
+    """Writes the charters of `inputs` to `target`, or to standard output if that is `None`.
+
+    With a `tagger`, the inputs' own annotations are left out. Each charter then passes through
+    the `steps`. A bad file or line is logged and counted, and the rest goes on.
+    """
+    options = replace(options, annotations=options.annotations and tagger is None)
+    job = _Job(options, tagger, steps)
+    sources = formats.find(inputs, replace(options, on_error=partial(job.report, None)))
+    output = Output(target, format, sources, overwrite=overwrite)
+    writer = Writer(format, options, conll_mode)
+    with output.drafts() as (folder, journal):
+        direct = output.path is None and format in STREAMED
+        with closing(job.charters(sources, journal, direct and sys.stdout.isatty())) as charters:
+            if direct:
+                writer.show(doc for _, doc in charters)
+            for name, group in groupby(charters, lambda charter: output.names[charter[0]]):
+                job.write(writer, group, output, folder, name)
+        if not job.summary.charters and not job.summary.problems:
+            raise InputError("found no charter in the input")
+        job.summary.delivered = not output.is_stream and any(map(Path.is_file, folder.rglob("*")))
+    return job.summary
+
+
+@dataclass
+class _Job:
+    options: ReadOptions
+    tagger: Tagger | None
+    steps: Sequence[Callable[[Doc], Doc]]
+    summary: Summary = field(default_factory=Summary)
+    troubled: set[Source | None] = field(default_factory=set)
+    broken: bool = False  # the stream of charters failed, through no fault of a file
+
+    def report(self, source: Source | None, message: object) -> None:
+        logger.error(message)
+        self.summary.problems += 1
+        self.troubled.add(source)
+
+    def refuse(self, source: Source, reason: str) -> None:
+        self.report(source, f"{source.label}: {reason}")
+
+    def charters(
+        self, sources: list[Source], journal: Journal, quiet: bool
+    ) -> Generator[tuple[Source, Doc], None, None]:
+        read = self._read(sources)
+        stream = self.tagger(read, journal, self.refuse) if self.tagger else read
+        try:
+            with closing(stream), progress.bar(sources, quiet) as advance:
+                for source, doc in stream:
+                    for step in self.steps:
+                        doc = step(doc)
+                    self.summary.charters += 1
+                    self.summary.entities += len(doc.spans.get(ENTITIES_KEY, ()))
+                    advance(source)
+                    yield source, doc
+        except Exception:
+            self.broken = True
+            raise
+
+    def _read(self, sources: list[Source]) -> Generator[tuple[Source, Doc], None, None]:
+        for source in sources:
+            options = replace(self.options, on_error=partial(self.report, source))
+            for doc in formats.read_source(source, options):
+                yield source, doc
+
+    def write(
+        self,
+        writer: Writer,
+        charters: Iterator[tuple[Source, Doc]],
+        output: Output,
+        folder: Path,
+        name: Path,
+    ) -> None:
+        """Writes the draft `name`, and withdraws it if it would pass for complete and is not."""
+        source, first = next(charters)
+        docs = chain([first], (doc for _, doc in charters))
+        draft = folder / name
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        in_place = writer.is_in_place(source)
+        alone = in_place or (output.is_folder and draft != folder)
+        try:
+            writer.write(docs, draft, source)
+        except Exception as error:
+            if self.broken or not alone or isinstance(error, OSError):
+                raise
+            draft.unlink(missing_ok=True)
+            self.refuse(source, cause(error, "written"))
+            return
+        incomplete = source in self.troubled if alone else bool(self.troubled)
+        if incomplete and (in_place or output.replaces_input(name)):
+            draft.unlink()
+            place = output.destination(name) if output.path else source.label
+            logger.error("%s: not written, as charters would be missing from it", place)

@@ -1,0 +1,66 @@
+"""How each output format's module is called."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from chartula import formats
+from chartula.collection.output import EDITIONS
+from chartula.errors import InputError
+from chartula.formats import Source
+from chartula.formats.options import ReadOptions
+
+STREAMED = ("terminal", "jsonl")  # reach standard output charter by charter
+
+
+@dataclass(frozen=True)
+class Writer:
+    format: str
+    options: ReadOptions
+    conll_mode: str | None = None
+
+    def show(self, docs: Iterable[Doc]) -> None:
+        if self.format == "jsonl":
+            formats.module("jsonl").dump(docs, sys.stdout.buffer)
+        else:
+            formats.module("terminal").show(docs)
+
+    def is_in_place(self, source: Source) -> bool:
+        return (
+            self.format in EDITIONS
+            and source.format == "xml"
+            and formats.module("xml").kind(source.path) == self.format
+        )
+
+    def write(self, docs: Iterable[Doc], path: Path, source: Source) -> None:
+        """`source` is where the first of the charters came from."""
+        module = formats.module(self.format)
+        if self.is_in_place(source):
+            module.annotate(source.path, docs, path, self.options)
+        elif not hasattr(module, "write"):
+            name = self.format.upper()
+            raise InputError(f"--to {self.format} only tags files that are {name}: try --to tei")
+        elif self.format == "terminal":
+            with path.open("w", encoding="utf-8") as stream:
+                module.write(docs, stream)
+        elif self.format == "tsv":
+            module.write(docs, path, delimiter="\t")
+        elif self.format == "conll" and self.conll_mode:
+            module.write(docs, path, mode=self.conll_mode)
+        elif self.format == "docbin":
+            module.write(_with_ents(docs), path)
+        else:
+            module.write(docs, path)
+
+
+def _with_ents(docs: Iterable[Doc]) -> Iterator[Doc]:
+    from chartula.charter import ENTITIES_KEY
+    from chartula.pipes.annotate import set_flat_view
+
+    for doc in docs:
+        if ENTITIES_KEY in doc.spans:
+            set_flat_view(doc)
+        yield doc
