@@ -1,8 +1,8 @@
 """An ACTOR span as a record, from the spans inside it."""
 
 import re
-from collections.abc import Sequence
-from typing import TypedDict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypedDict
 
 ROLES = {
     "intitulatio": "issuer",
@@ -39,77 +39,91 @@ _CALLED = re.compile(
     r"\b(?:dict\w+|cognom\w+|agnom\w+|alias|dicitur|vocat\w+|di[ctsz]+e?|dich[oa]|llamad[oa])\b",
     re.IGNORECASE,
 )
-_POSSESSIVE = re.compile(
-    r"\b(?:e[ij]us|s[uv][uvoaie]\w*|me[uoai]\w*|nostr\w+|et?|y)\b", re.IGNORECASE
+# After one of these, the phrase speaks of the actor again and no longer of a relative.
+_BACK_TO_ACTOR = re.compile(
+    r",|\b(?:e[ij]us|s[uv]\w{0,4}|me[uoai]\w*|nostr\w+|(?:et?|y)(?! de))\b", re.IGNORECASE
 )
 
 
-def _name_within(text: str, parts: Sequence[Part], start: int, end: int) -> str | None:
-    return next((text[s:e] for s, e, label in parts if label == "PER" and start <= s < end), None)
+class _Item(NamedTuple):
+    """An outermost part, with the text before it. A relative's ACTOR is reduced to its name."""
+
+    label: str
+    words: str
+    gap: str
 
 
-def _own_name(text: str, outer: Sequence[Part]) -> int | None:
-    """Which part is the actor's name: the first, but the last in `filia Berneri, Adelada`."""
-    names = [index for index, part in enumerate(outer) if part[2] == "PER"]
-    if len(names) > 1 and any(part[2] == "REL" for part in outer[: names[0]]):
-        later = [index for index in names[1:] if outer[index - 1][2] == "PER"]
-        between = text[outer[later[0] - 1][1] : outer[later[0]][0]] if later else ""
-        if later and ("," in between or "nomine" in between) and not _CALLED.search(between):
-            return later[0]
-    return names[0] if names else None
+def _items(text: str, parts: Sequence[Part]) -> list[_Item]:
+    items: list[_Item] = []
+    reached = 0
+    for start, end, label in parts:
+        if start >= reached:
+            words = "" if label == "ACTOR" else text[start:end]
+            items.append(_Item(label, words, text[reached:start]))
+            reached = end
+        elif label == "PER" and not items[-1].words:
+            items[-1] = items[-1]._replace(words=text[start:end])
+    return items
+
+
+def _own_name(items: list[_Item], labels: list[str]) -> int | None:
+    """Which item is the actor's name: the first, but the second in `filia Berneri, Adelada`."""
+    if "PER" not in labels:
+        return None
+    first = labels.index("PER")
+    if labels[first - 1 : first + 2] == ["REL", "PER", "PER"]:
+        gap = items[first + 1].gap
+        return first + (("," in gap or "nomine" in gap) and not _CALLED.search(gap))
+    return first
+
+
+def _is_byname(items: list[_Item], index: int) -> bool:
+    if not 0 < index < len(items) or items[index].label != "PER" or items[index - 1].label != "PER":
+        return False
+    return bool(_CALLED.search(items[index].gap))
+
+
+def _kin(items: list[_Item], own: int | None) -> list[Kin]:
+    kin: list[Kin] = []
+    waiting = None
+    for index, (label, words, _) in enumerate(items):
+        if label == "REL":
+            kin.append({"relation": words, "name": waiting})
+            waiting = None
+        elif label in ("PER", "ACTOR") and words and index != own and not _is_byname(items, index):
+            after = items[index + 1] if index + 1 < len(items) else None
+            if kin and kin[-1]["name"] is None:
+                kin[-1]["name"] = words
+            elif after and after.label == "REL" and after.gap.isspace():
+                waiting = words  # Hugonis filius
+            elif kin:
+                kin.append({"relation": kin[-1]["relation"], "name": words})  # the other parent
+    return kin
+
+
+def _without_relatives(items: list[_Item], own: int | None) -> Iterator[_Item]:
+    """Leaves out the titles and places of a relative who has no name: `fijo del rey`."""
+    of_relative = False
+    for index, item in enumerate(items):
+        if item.label in ("REL", "PER", "ACTOR"):
+            named = items[index - 1].label in ("PER", "ACTOR") and index - 1 != own
+            of_relative = item.label == "REL" and index > (own or 0) and not named
+        elif not (of_relative := of_relative and not _BACK_TO_ACTOR.search(item.gap)):
+            yield item
 
 
 def read_actor(text: str, parts: Sequence[Part], role: str | None) -> Actor:
     """`parts` are in reading order, each before those that it holds."""
-    outer: list[Part] = []
-    for part in parts:
-        if not outer or part[0] >= outer[-1][1]:
-            outer.append(part)
-    own = _own_name(text, outer)
-    name = byname = house = waiting = None
-    titles: list[str] = []
-    places: list[str] = []
-    kin: list[Kin] = []
-    previous, previous_end = "", 0
-    # After a word of kinship, a title with no comma before it is the relative's: fijo del rey.
-    of_relative = False
-    for index, (start, end, label) in enumerate(outer):
-        words, gap = text[start:end], text[previous_end:start]
-        of_relative = of_relative and "," not in gap and not _POSSESSIVE.search(gap)
-        if index == own:
-            name, of_relative = words, False
-        elif label == "REL":
-            kin.append({"relation": words, "name": waiting})
-            waiting, of_relative = None, waiting is None and name is not None
-        elif label == "PER" and previous == "PER" and _CALLED.search(gap):
-            byname = words if index - 1 == own else byname
-        elif label in ("PER", "ACTOR"):
-            relative = words if label == "PER" else _name_within(text, parts, start, end)
-            following = outer[index + 1] if index + 1 < len(outer) else None
-            if kin and kin[-1]["name"] is None and previous != "PER":
-                kin[-1]["name"] = relative
-            elif following and following[2] == "REL" and following[0] - end <= 1:
-                waiting = relative  # Hugonis filius
-            elif kin and previous in ("PER", "ACTOR") and index - 1 != own:
-                kin.append({"relation": kin[-1]["relation"], "name": relative})
-            elif label == "PER" and index - 1 == own:
-                byname = words
-            of_relative = False
-        elif of_relative:
-            pass
-        elif label == "TITLE":
-            titles.append(words)
-        elif label in ("LOC", "NAT"):
-            places.append(words)
-        elif label == "INS" and house is None:
-            house = words
-        previous, previous_end = label, end
+    items = _items(text, parts)
+    labels = [item.label for item in items]
+    own, related = _own_name(items, labels), "REL" in labels
+    described = list(_without_relatives(items, own)) if related else items
     return {
-        "name": name,
-        "byname": byname,
-        "titles": titles,
-        "places": places,
-        "house": house,
-        "kin": kin,
+        "name": None if own is None else items[own].words,
+        "byname": items[own + 1].words if own is not None and _is_byname(items, own + 1) else None,
+        "titles": [words for label, words, _ in described if label == "TITLE"],
+        "places": [words for label, words, _ in described if label in ("LOC", "NAT")],
+        "house": next((words for label, words, _ in described if label == "INS"), None),
+        "kin": _kin(items, own) if related else [],
         "role": role,
     }

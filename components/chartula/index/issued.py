@@ -120,7 +120,7 @@ def find_issued(
     own = [date for date in _in_clauses(dates, layout, words) if not layout.is_quoted(date.start)]
     opening = [date for date in dates[:1] if date.year and layout.is_at_head(date.start)]
     dated = [date for date in own if date.year] + opening or _referred_to(dates, layout, words)
-    # No charter quotes a later one, so the latest is its own even where the zones show no quotation.
+    # No charter quotes a later one, so the latest is its own even if no quotation was seen.
     ranked = [(_precision(date.reading), date, date.reading) for date in dated if date.reading]
     if not ranked:
         return None

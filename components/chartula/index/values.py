@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, SpanGroup
 
 from chartula.charter import ENTITIES_KEY, ZONES_KEY
 from chartula.index.actors import ROLES, Actor, read_actor
@@ -45,10 +45,20 @@ def _actor(entries: list[_Entry], index: int, role: str | None) -> Actor:
     return read_actor(span.text, parts, role)
 
 
-def add_values(doc: Doc) -> Doc:
+def _extras(group: SpanGroup, overwrite: bool) -> list[dict[str, Any]]:
+    if "extras" not in group.attrs:
+        return [{} for _ in range(len(group))]
+    stale = ("value", "actor") if overwrite else ()
+    return [
+        {key: value for key, value in (extra or {}).items() if key not in stale}
+        for extra in group.attrs["extras"]
+    ]
+
+
+def add_values(doc: Doc, *, overwrite: bool = False) -> Doc:
     """Puts `"value"` and `"actor"` among the entities' extras, and `"issued"` in `user_data`.
 
-    What the Doc has of these already is kept, since it may be a user's correction.
+    What the Doc has of these already may be a user's correction, and is kept unless `overwrite`.
     """
     # Only the spans' own words are fetched: `doc.text` would cost more than all the rules.
     words = cache(lambda start, end: doc[start:end].text if start < end else "")
@@ -58,8 +68,7 @@ def add_values(doc: Doc) -> Doc:
         (span.start, -span.end, (label := span.label_) != "ACTOR", place, label, span)
         for place, span in enumerate(group)
     )
-    given = group.attrs.get("extras") if entries else None
-    extras = [dict(extra or {}) for extra in given] if given else [{} for _ in entries]
+    extras = _extras(group, overwrite) if entries else []
     timed: dict[str, list[Stretch]] = {"DAT": [], "TIM": []}
     aside_end = 0
     for index, (start, minus_end, _, place, label, _) in enumerate(entries):
@@ -75,7 +84,8 @@ def add_values(doc: Doc) -> Doc:
             timed[label].append(Stretch(start, -minus_end, label))
     if entries:
         group.attrs["extras"] = extras
-    if doc.user_data.get("issued") is None:
+    if overwrite or doc.user_data.get("issued") is None:
+        doc.user_data.pop("year_in_doubt", None)
         issued = find_issued(timed["DAT"], timed["TIM"], layout, words)
         doc.user_data["issued"] = issued and issued.iso
         if issued and issued.year_in_doubt:

@@ -14,7 +14,7 @@ from chartula.charter import ENTITIES_KEY
 def make_values(nlp: Language, name: str) -> Callable[[Doc], Doc]:
     from chartula.index.values import add_values  # late: every pipeline imports this module
 
-    return add_values
+    return partial(add_values, overwrite=True)
 
 
 def _extra(key: str, span: Span) -> Any:

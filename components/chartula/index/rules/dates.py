@@ -14,7 +14,8 @@ from chartula.index.rules.years import split_year
 # Later charters may follow the Gregorian calendar, with other weekdays and another Easter.
 LAST_JULIAN_YEAR = 1582
 MOST_WORDS = 200
-_INDICTION = re.compile(r"J[,?]?(N(?:&?N)*?)(?=,|$|N?[KDMP]|[^N&])|(N)J")
+# Its number stops short of a day's: indictione VI VIII kalendas.
+_INDICTION = re.compile(r"J(N+?)(?=N?[KDM]|[^N]|$)")
 
 
 class DateValue(TypedDict):
@@ -79,7 +80,7 @@ def _without_year(day: Day) -> Reading | None:
 
 
 def _other_style(day: Day, year: int, dates: list[Date], spring: bool) -> list[Date]:
-    """The dates meant if the year began at Christmas or, with `spring`, on 25 March or at Easter."""
+    """The dates meant if the year began at Christmas or, with `spring`, on 25 March or Easter."""
     if any(date[1:] >= (12, 25) for date in dates):
         return [date for date in _dates(day, year - 1) if date[1:] >= (12, 25)]
     if not spring or (dates and min(date[1] for date in dates) > 4):
@@ -105,7 +106,7 @@ def _with_year(day: Day, year: int, styles: str) -> Reading:
 def _take_indiction(found: list[Word]) -> tuple[list[Word], int | None]:
     if not (match := _INDICTION.search(kinds_of(found))):
         return found, None
-    number = compose([word.meaning for word in found[slice(*match.span(match.lastindex or 0))]])
+    number = compose([word.meaning for word in found[slice(*match.span(1))]])
     return [*found[: match.start()], Word(","), *found[match.end() :]], number
 
 

@@ -55,10 +55,10 @@ _WEEKDAYS = (
     "veneris vendredi venredi viernes vernes",
     "sabbat* samedi samadi semedi sammadi semmaidi sabado",
 )
-_FILLERS = """de du da do del dou des la les a ab ad sus est erat fuit que qua quo quod qui on
+_FILLERS = """de du da del dou des les a ab ad sus est erat fuit que qua quo quod qui on
     videlicet scilicet vero autem tunc proxim* prochain* prochein* prouchain* procein* immediat*
     ipsa ipso ipsius eiusdem dict* predict* instant* presenti* presente* hoc hac cantatur cantab*
-    canitur chant* decantat* nostri nostre notre nuestro nuestra glorios* monseigneur monsieur
+    canitur chante chanta decantat* nostri nostre notre nuestro nuestra glorios* monseigneur monsieur
     madame intrante intrantis entrant andados annos gratie grace gracia salutis humane verbi ceste
     cest cet etc currente facit fecit consule"""
 _WORDS = Lexicon(
@@ -122,15 +122,12 @@ _PHRASE_NAMES = list(_PHRASES.values())
 _NUMBER_LIKE = re.compile(
     r"\d.*|.*(?:[cs][ie]m+[oa]|i?esme)\w?|.*(?:xx|cc[clx]|mc|lx|iii).*|[mdclxuio]+"
 )
-_AMBIGUOUS = frozenset(
-    ("d", "l", "mo", "ma", "sept", "set", "mar", "mart", "marci", "marc", "marco")
-    + ("diez", "dies", "octaua", "octauam", "octaue")
-    + tuple(
-        f"{tens}agesim{ending}"
-        for tens in ("quadr", "quinqu", "sex", "septu")
-        for ending in ("a", "am", "e", "ae")
-    )
-)
+_AMBIGUOUS = {"d", "l", "la", "do", "mo", "ma", "sept", "set", "octaua", "octauam", "octaue"}
+_AMBIGUOUS |= {"diez", "dez", "dies", "mar", "mart", "marci", "marc", "marco"} | {
+    f"{tens}agesim{ending}"
+    for tens in ("quadr", "quinqu", "sex", "septu")
+    for ending in ("a", "am", "e", "ae")
+}
 _NOTHING = Word(",")
 
 
@@ -165,10 +162,15 @@ def _in_context(before: Word, word: Word, ahead: list[Word], era: bool) -> Word 
     number = after.meaning.value if after.kind == "N" else 0
     if word.text in ("d", "l"):  # d avril, l an, anno d. MCC
         return word if before.kind == "N" or 0 < number < word.meaning.value else None
+    if word.text in ("la", "do"):  # Ma CCa La, Mo Do
+        counts = before.kind == "N" and before.meaning.figures and before.text[-1] == word.text[-1]
+        return (
+            Word("N", Numeral(50 if word.text == "la" else 500, figures=True)) if counts else None
+        )
     if word.text in ("mo", "ma"):  # MCCL mo
         return None if before.kind == "N" and number < 100 else word
-    if word.text in ("diez", "dies"):
-        return Word("N", Numeral(10)) if word.text == "diez" or after.kind in "&D" else word
+    if word.text in ("diez", "dez", "dies"):
+        return Word("N", Numeral(10)) if word.text != "dies" or after.kind in "&D" else word
     if word.text in ("sept", "set"):
         return Word("M", 9) if before.kind in "Km" else word
     if word.text in ("octaua", "octauam", "octaue"):

@@ -127,7 +127,7 @@ def _by_feast(found: list[Word]) -> Day | None:
     needs_year = feast.movable or any(word.kind in "><I" for word in prefix)
     steps: list[_Step] = []
     while prefix:
-        # A weekday that only accompanies a fixed day is checked by the caller, which knows the year.
+        # A weekday that only accompanies a fixed day is checked later, against the year.
         if kinds_of(prefix) == "W" and not needs_year:
             break
         if not (match := _STEP.search(kinds_of(prefix))):

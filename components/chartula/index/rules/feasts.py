@@ -60,12 +60,4 @@ def find_feast(words: frozenset[str]) -> Feast | None:
     named = [f for f in named if not any(f.words < other.words for other in named)]
     # A bare Mary, John or Lent yields to any feast with a day of its own: Marie Magdalene.
     named = [f for f in named if len(f.days) == 1 and not f.is_season] or named
-    if any(len(f.words) > 1 for f in named):
-        named = _without_epithets(named)
     return named[0] if len({f.days for f in named}) == 1 else None
-
-
-def _without_epithets(named: list[Feast]) -> list[Feast]:
-    """`apostolorum Petri et Pauli` and `nativitas Iohannis` outweigh a match on a common word."""
-    common = {"apostle", "lord", "martyr", "virgin"}
-    return [f for f in named if not f.words & common] or named

@@ -23,7 +23,6 @@ class Sum(TypedDict):
 
 _UNITS = {
     "pound": "libr* lib lb lbz lbr lbs livre livres livr liv",
-    "librate": "librat* livree livrees",
     "talent": "talent* talend* tal",
     "shilling": "solid* soled* sol sols sous souls sou sout soz saus s sold* sueld* sl",
     "penny": "denar* denier* dener* diner* den dn nummos nummis nummi nummorum nummum",
@@ -72,18 +71,21 @@ _COINS = {
     "alfonsi": "alfonsi*",
 }
 _METALS = {"gold": "auri auro aurum aure* or oro", "silver": "argent* plata"}
-# Kinds of word: Unit, Coin, Metal, `-` for less, Number, `&` for and, `?` for a doubtful one.
+# Kinds of word: Unit, Coin, Metal, `-` for less, Number, `&` for and, `?` for a doubtful one,
+# `.` for an idle one and a blank for an unknown one.
 _WORDS = Lexicon(
     [(("U", name), spellings) for name, spellings in _UNITS.items()]
     + [(("C", name), spellings) for name, spellings in _COINS.items()]
     + [(("M", name), spellings) for name, spellings in _METALS.items()]
     + [(("-", ""), "minus minos menos moins mains meins"), (("&", ""), "et e cum")]
+    + [((".", ""), "de bon* buen* petit* petis parv* alb* blanc* novos magn* videlicet scilicet")]
 )
 # After a number these are units; elsewhere they are 500, 50 and 51.
 _SIGLA = {"d": "penny", "l": "pound", "li": "pound"}
 _COUNT, _HALF = r"(?P<count>N(?:&?N)*)", r"(?:&(?P<half>N)(?![&N]*U))?"
 _COUNT_FIRST = re.compile(rf"&?-?{_COUNT}?(?P<unit>U){_HALF}(?:-(?!N))?")
 _UNIT_FIRST = re.compile(rf"&?(?P<unit>U){_COUNT}{_HALF}")
+_BESIDE_NUMBER = re.compile(r"N&?( )(?=[N&U])|^( )(?=&?N)")
 
 
 class _Word(NamedTuple):
@@ -161,13 +163,15 @@ def _amounts(found: list[_Word]) -> list[Amount]:
 def _counted(found: list[_Word]) -> list[_Word]:
     """The words that make up the amounts."""
     counted: list[_Word] = []
+    kinds = "".join(word.kind for word in found)
+    doubtful = {match.start(match.lastindex or 0) for match in _BESIDE_NUMBER.finditer(kinds)}
     for index, word in enumerate(found):
         last = counted[-1].kind if counted else ""
         if word.kind == last == "U":
             # A unit that nothing counts names the coin: libras denariorum, denarios ad scutum.
             counted[-1] = word if word.name == "ecu" else counted[-1]
-        elif word.kind == last == "N" and found[index - 1].kind == " " and not _is_one(word):
-            counted.append(word._replace(kind="?"))  # an unread word inside a number
+        elif word.kind == " " and index in doubtful:
+            counted.append(word._replace(kind="?"))  # it may be a misspelt part of the number
         elif word.kind in "NU&-?":
             counted.append(word)
     while counted and counted[-1].kind == "&":

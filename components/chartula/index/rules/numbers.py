@@ -17,7 +17,7 @@ _FRACTION_WORDS = Lexicon(
         (_HALF, "medii medie semis demi demie demy moitie moictie meitie mitad meitad meatad"),
         (_HALF, "meatat meetad metad meytat"),
         (_PART, "pars partem parte partis parti partie part"),
-        (_PARTS, "partes partibus partium parties parz"),
+        (_PARTS, "partes partibus partium parties"),
         (_FILLER, "vero videlicet scilicet autem de la le"),
     ]
 )

@@ -118,8 +118,8 @@ _ARABIC = re.compile(rf"([1-9]\d{{0,8}}){_ENDING}")
 _FIGURES = {"i": 1, "u": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
 # Common words that also spell a roman numeral with an ending.
 _NOT_ROMAN = re.compile(
-    "d[eaoiu]|di[ea]s?|das|dum|do[mn]o|dno|diue|l[aeo]s?|lor|ces?|cum|co(?:mo|r)|mes?|mas|mor"
-    "|modo|ita|uit[ia]"
+    "d[eaoiu]|di[ea]s?|das|dum|do[mn]o|dno|diue|l[ae]s?|lo[rs]|ces?|cum|co(?:mo|r)|mes?|mas|mor"
+    "|modo|ita|ior|uit[ia]"
 )
 
 

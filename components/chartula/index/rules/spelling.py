@@ -18,6 +18,7 @@ _NOTE_LETTER = re.compile(r"^([^(]{2,})[a-z]\)")
 _ELIDED = re.compile(r"^[dl]['’](?=\w)")  # or `l'an` would begin with a fifty
 _SIGNS = str.maketrans(
     {"j": "i", "y": "i", "v": "u", "æ": "e", "œ": "e", "ß": "s", "ꝛ": "r", "ꝰ": "us", "ꝑ": "per"}
+    | {"º": "to ", "ª": "ta "}  # or Lª would be the article la
     | {"⁊": " et ", "&": " et ", "½": " dimidium ", ";": ",", ":": ","}
     | dict.fromkeys("()[]<>⟨⟩|\u00ad\u200c\u200d\u2060\ufeff⁰¹²³⁴⁵⁶⁷⁸⁹")
 )
@@ -34,7 +35,7 @@ _FOLDS = [
         ("w", "u"),
         ("[ao]e", "e"),
         ("xs", "x"),
-        ("(?<!s)t(?=i)", "c"),
+        ("(?<![st])t+(?=i)", "c"),
         (r"(.)\1+", r"\1"),
         ("sc(?=[ei])", "c"),
     )
@@ -81,7 +82,7 @@ class Lexicon(Generic[T]):
                     self._words.setdefault(fold(spelling), meaning)
                     continue
                 # A vowel changes how a final t or sc is folded.
-                for vowel in ("", "e", "i") if spelling.endswith(("t*", "sc*")) else ("",):
+                for vowel in ("", "e", "i") if spelling.endswith(("t*", "th*", "sc*")) else ("",):
                     self._stems.setdefault(fold(spelling[:-1] + vowel), meaning)
 
     def get(self, word: str) -> T | None:

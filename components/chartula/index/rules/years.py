@@ -97,6 +97,6 @@ def split_year(found: list[Word]) -> list[Split]:
 def _without_formula(found: list[Word], kinds: str) -> list[Word]:
     """Without a year too short to read (`anno etc. LXXVII`), which must not pass for a day."""
     match = re.search(r"[AE][AS?H]*N[N&]*", kinds)
-    if not match or kinds[match.end() : match.end() + 1] == "K" and "?" in match[0]:
+    if not match or (kinds.startswith("K", match.end()) and "?" in match[0]):  # anno quo supra
         return found
     return [*found[: match.start()], Word("Y"), *found[match.end() :]]
