@@ -22,6 +22,7 @@ _TAG = re.compile(r"O|[BIESLU]-\S+")
 _NO_TAG = ("O", "_", "-", "0")
 _NEW_CHARTER = re.compile(r"-DOCSTART-|#\s*newdoc\b(?:\s+id\s*=(.*))?")
 _SPACING = re.compile(r"Spaces(After|Before)=([^|]*)")
+_HEADINGS = ("token", "tokens", "form", "word", "words", "text", "id")
 _CHUNKS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
 
 Row = tuple[int, list[str]]  # a line's number and its fields
@@ -77,7 +78,7 @@ def _layout(path: Path, options: ReadOptions) -> _Layout:
         if fields:
             rows += 1
             numbered += fields[0].isdigit()
-            if rows == 1 and len(fields) > 1 and not any(map(_is_tag, fields[1:])):
+            if rows == 1 and fields[0].lower() in _HEADINGS and not any(map(_is_tag, fields)):
                 layout.heading = number
             for index, value in enumerate(fields[1:], 1):
                 if _is_tag(value):
@@ -97,10 +98,8 @@ def _layout(path: Path, options: ReadOptions) -> _Layout:
         if is_tags and index != form and found.total() * 2 >= rows:
             (layout.zones if _field(names, index)[:4] == "ZONE" else layout.entities).append(index)
             layout.bilou |= any(tag[0] in "UL" and tag != bio.PLACE_IN_PERSON for tag in found)
-    if rows and not layout.entities:
-        if options.annotations:
-            raise InputError("no column holds tags such as O, B-PER and I-PER")
-        layout.heading = 0
+    if rows and options.annotations and not layout.entities:
+        raise InputError("no column holds tags such as O, B-PER and I-PER")
     return layout
 
 

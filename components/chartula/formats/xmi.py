@@ -34,7 +34,8 @@ _FEATURES = {
     _ZONE: ("value",),
     _FIELD: ("key", "value"),
 }
-_ID = "{http://www.omg.org/XMI}id"
+_XMI = "{http://www.omg.org/XMI}"
+_ID = f"{_XMI}id"
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 log = logging.getLogger("chartula")
@@ -130,6 +131,8 @@ def _load(data: bytes, stem: str) -> Any:
     cassis = _cassis()
     try:
         root = parse(data)
+        if root.tag != f"{_XMI}XMI":
+            raise InputError("not UIMA CAS XMI")
         others: Counter[str] = Counter()
         for element in list(root.iterchildren("*")):
             name = etree.QName(element)
