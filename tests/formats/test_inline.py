@@ -64,6 +64,15 @@ def test_a_file_of_charters(tmp_path, newline, encoding):
     assert found(second) == [("PER", "Jehan"), ("LOC", "Oisy")]
 
 
+def test_reading_can_go_on_after_a_bad_charter(tmp_path):
+    path = tmp_path / "three.charters"
+    path.write_text("# bad lat\n{PER Otto\n" + FILE, encoding="utf-8")
+    errors = []
+    docs = list(read(path, ReadOptions(on_error=errors.append)))
+    assert [doc.user_data["id"] for doc in docs] == ["a", "b"]
+    assert [str(error)[:6] for error in errors] == ["line 2"]
+
+
 def test_annotations_can_be_left_out(tmp_path):
     path = tmp_path / "two.charters"
     path.write_text(FILE, encoding="utf-8")
@@ -74,7 +83,7 @@ def test_annotations_can_be_left_out(tmp_path):
     ("content", "message"),
     [
         ("Ego Otto", "no header"),
-        (FILE + "# c\nEgo", "line 8: a header is an id and a language"),
+        (FILE + "# c\nEgo", "line 8: expected a header"),
         (FILE + "{PER Otto", "line 8, at '{PER Otto': this span is never closed"),
         (FILE + "Otto}", "line 8.*no span is open"),
         (FILE + "{Otto rex}", "line 8.*label in capitals"),

@@ -22,6 +22,7 @@ from chartula.labels import LABELS, ZONES
 
 _MARK = re.compile(r"\\(?P<plain>[{}§#\\])|\{(?P<label>\w*)\s*|\}|§(?P<zone>\w*)\s*")
 _HEADER = re.compile(r"^[^\S\n]*#(.*)", re.MULTILINE)
+_HEADER_RULE = "which is an id and a language, like `# salem-12 lat`"
 
 
 def parse(
@@ -98,20 +99,24 @@ def read(path: Path, options: ReadOptions = DEFAULTS) -> Iterator[Doc]:
     content = re.sub(r"\r\n?", "\n", decode(path.read_bytes(), options))
     preamble, *parts = _HEADER.split(content)
     if preamble.strip():
-        raise InputError("the first charter has no header: start with a line like `# salem-12 lat`")
+        options.on_error(InputError(f"the text at the top has no header, {_HEADER_RULE}"))
     line = 1 + preamble.count("\n")
     for header, body in zip(parts[::2], parts[1::2], strict=True):
-        fields = header.split()
-        if len(fields) != 2:
-            raise InputError(
-                f"line {line}: a header is an id and a language, like `# salem-12 lat`; "
-                r"write \# to start a line of text with #"
-            )
-        yield parse(
-            body.strip(),
-            id=fields[0],
-            meta={"lang": fields[1]},
-            options=options,
-            first_line=line + body.removesuffix(body.lstrip()).count("\n"),
-        )
+        try:
+            yield _charter(header, body, line, options)
+        except InputError as error:
+            options.on_error(error)
         line += body.count("\n")
+
+
+def _charter(header: str, body: str, line: int, options: ReadOptions) -> Doc:
+    fields = header.split()
+    if len(fields) != 2:
+        raise InputError(rf"line {line}: expected a header, {_HEADER_RULE}; write \# for a plain #")
+    return parse(
+        body.strip(),
+        id=fields[0],
+        meta={"lang": fields[1]},
+        options=options,
+        first_line=line + body.removesuffix(body.lstrip()).count("\n"),
+    )
