@@ -14,6 +14,10 @@ def positive(value: str) -> int:
     return int(value)
 
 
+def label_set(value: str) -> set[str]:
+    return {label.strip() for label in value.split(",")} - {""}
+
+
 def _encoding(name: str) -> str:
     if webencodings.lookup(name) is None:
         raise argparse.ArgumentTypeError(

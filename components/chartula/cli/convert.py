@@ -3,6 +3,7 @@
 chartula convert corrected/ -o train.spacy
 chartula convert tagged.jsonl --to brat -o project/
 chartula convert edition.xml --to text
+chartula convert tagged.xml --strip -o edition.xml
 """
 
 from __future__ import annotations
@@ -23,19 +24,24 @@ if TYPE_CHECKING:
 
     from chartula.collection.tagging import Tagger
 
-# Not .xml, .json or .txt, which several formats share.
+# A .json or .txt could mean several formats.
 _BY_SUFFIX = {
-    suffix: name for name, suffix in WRITERS.items() if suffix not in ("", ".xml", ".json", ".txt")
-}
+    suffix: name for name, suffix in WRITERS.items() if suffix not in ("", ".json", ".txt")
+} | {".xml": "xml"}
 
 
-def add_arguments(
-    parser: argparse.ArgumentParser, formats: Sequence[str] = tuple(WRITERS), default: str = "jsonl"
-) -> None:
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_job_arguments(parser, list(WRITERS), "jsonl")
+    parser.add_argument(
+        "--strip", action="store_true", help="take chartula's tags out of TEI, CEI or PAGE files"
+    )
+
+
+def add_job_arguments(parser: argparse.ArgumentParser, formats: list[str], default: str) -> None:
     parser.add_argument(
         "inputs", nargs="*", metavar="INPUT", help="files and folders; - is standard input"
     )
-    parser.set_defaults(default_format=default)
+    parser.set_defaults(default_format=default, strip=False)
     group = parser.add_argument_group("writing")
     group.add_argument(
         "--to",
@@ -66,8 +72,8 @@ def add_arguments(
 
 
 def output_format(args: argparse.Namespace) -> str:
-    if args.to:
-        format = args.to
+    if args.to or args.strip:
+        format = args.to or "xml"
     elif args.output in (None, "-"):
         format = args.default_format
     elif not (format := _BY_SUFFIX.get(Path(args.output).suffix.lower())):
@@ -98,6 +104,7 @@ def run(
         steps=[*steps, person_place] if args.scheme else steps,
         overwrite=args.overwrite,
         conll_mode=args.conll_mode,
+        strip=args.strip,
     )
     sys.stdout.flush()
     parts = [

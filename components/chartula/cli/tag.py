@@ -2,7 +2,7 @@
 
   chartula tag charter.txt
   chartula tag charters/ -o tagged.html
-  chartula tag edition.xml --to tei -o tagged.xml
+  chartula tag edition.xml -o tagged.xml
   chartula tag charters.jsonl -o tagged.jsonl --workers 4
 
 If a run with -o is interrupted, the same command goes on where it stopped.
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    convert.add_arguments(parser, [name for name in WRITERS if name != "text"], "terminal")
+    convert.add_job_arguments(parser, [name for name in WRITERS if name != "text"], "terminal")
     add_model_arguments(parser)
     group = parser.add_argument_group("collections")
     spread = group.add_mutually_exclusive_group()

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -44,6 +44,7 @@ def process(
     steps: Sequence[Callable[[Doc], Doc]] = (),
     overwrite: bool = False,
     conll_mode: str | None = None,
+    strip: bool = False,
 ) -> Summary:
     """Writes the charters of `inputs` to `target`, or to standard output if that is `None`.
 
@@ -54,18 +55,26 @@ def process(
     job = _Job(options, tagger, steps)
     sources = formats.find(inputs, replace(options, on_error=partial(job.report, None)))
     output = Output(target, format, sources, overwrite=overwrite)
-    writer = Writer(format, options, conll_mode)
+    writer = Writer(format, options, conll_mode, strip)
     with output.drafts() as (folder, journal):
         direct = output.path is None and format in STREAMED
         with closing(job.charters(sources, journal, direct and sys.stdout.isatty())) as charters:
             if direct:
                 writer.show(doc for _, doc in charters)
-            for name, group in groupby(charters, lambda charter: output.names[charter[0]]):
-                job.write(writer, group, output, folder, name)
+            for _, group in groupby(charters, lambda charter: output.names[charter[0]]):
+                job.write(*_first_source_and_docs(group), writer, output, folder)
         if not job.summary.charters and not job.summary.problems:
             raise InputError("found no charter in the input")
+        for source in job.blank:  # a blank page still belongs to its book
+            if writer.is_in_place(source):
+                job.write(source, (), writer, output, folder)
         job.summary.delivered = not output.is_stream and any(map(Path.is_file, folder.rglob("*")))
     return job.summary
+
+
+def _first_source_and_docs(charters: Iterator[tuple[Source, Doc]]) -> tuple[Source, Iterator[Doc]]:
+    source, first = next(charters)
+    return source, chain([first], (doc for _, doc in charters))
 
 
 @dataclass
@@ -75,6 +84,7 @@ class _Job:
     steps: Sequence[Callable[[Doc], Doc]]
     summary: Summary = field(default_factory=Summary)
     troubled: set[Source | None] = field(default_factory=set)
+    blank: list[Source] = field(default_factory=list)
     broken: bool = False  # the stream of charters failed, through no fault of a file
 
     def report(self, source: Source | None, message: object) -> None:
@@ -106,20 +116,17 @@ class _Job:
     def _read(self, sources: list[Source]) -> Generator[tuple[Source, Doc], None, None]:
         for source in sources:
             options = replace(self.options, on_error=partial(self.report, source))
+            doc = None
             for doc in formats.read_source(source, options):
                 yield source, doc
+            if doc is None and source not in self.troubled:
+                self.blank.append(source)
 
     def write(
-        self,
-        writer: Writer,
-        charters: Iterator[tuple[Source, Doc]],
-        output: Output,
-        folder: Path,
-        name: Path,
+        self, source: Source, docs: Iterable[Doc], writer: Writer, output: Output, folder: Path
     ) -> None:
-        """Writes the draft `name`, and withdraws it if it would pass for complete and is not."""
-        source, first = next(charters)
-        docs = chain([first], (doc for _, doc in charters))
+        """Writes the draft that begins with `source`, and withdraws it if it would do harm."""
+        name = output.names[source]
         draft = folder / name
         draft.parent.mkdir(parents=True, exist_ok=True)
         in_place = writer.is_in_place(source)

@@ -12,7 +12,7 @@ from chartula.collection.workspace import Journal, workspace
 from chartula.errors import InputError
 from chartula.formats import READERS, WRITERS, Source
 
-EDITIONS = ("tei", "cei", "page")  # written into a copy of the user's own file
+EDITIONS = ("xml", "tei", "cei", "page")  # written into a copy of the user's own file
 _NEED_NAME = ("xlsx", "docbin")
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from chartula import formats
+from chartula.charter import ENTITIES_KEY
 from chartula.collection.output import EDITIONS
 from chartula.errors import InputError
 from chartula.formats import Source
@@ -21,6 +22,7 @@ class Writer:
     format: str
     options: ReadOptions
     conll_mode: str | None = None
+    strip: bool = False  # copy XML files without the tags that we added
 
     def show(self, docs: Iterable[Doc]) -> None:
         if self.format == "jsonl":
@@ -29,20 +31,27 @@ class Writer:
             formats.module("terminal").show(docs)
 
     def is_in_place(self, source: Source) -> bool:
-        return (
-            self.format in EDITIONS
-            and source.format == "xml"
-            and formats.module("xml").kind(source.path) == self.format
-        )
+        return self._kind(source) is not None
+
+    def _kind(self, source: Source) -> str | None:
+        """The module that writes into a copy of this file, if that is what is asked."""
+        if self.format not in EDITIONS or source.format != "xml":
+            return None
+        kind = formats.module("xml").kind(source.path, self.options)
+        return kind if kind in EDITIONS and self.format in (kind, "xml") else None
 
     def write(self, docs: Iterable[Doc], path: Path, source: Source) -> None:
         """`source` is where the first of the charters came from."""
-        module = formats.module(self.format)
-        if self.is_in_place(source):
+        kind = self._kind(source)
+        module = formats.module(kind or ("tei" if self.format == "xml" else self.format))
+        if self.strip:
+            if kind is None:
+                raise InputError("--strip takes only TEI, CEI and PAGE files")
+            module.strip(source.path, path, self.options)
+        elif kind:
             module.annotate(source.path, docs, path, self.options)
-        elif not hasattr(module, "write"):
-            name = self.format.upper()
-            raise InputError(f"--to {self.format} only tags files that are {name}: try --to tei")
+        elif self.format == "page":
+            raise InputError("--to page only tags files that are PAGE XML: try --to tei")
         elif self.format == "terminal":
             with path.open("w", encoding="utf-8") as stream:
                 module.write(docs, stream)
@@ -57,7 +66,6 @@ class Writer:
 
 
 def _with_ents(docs: Iterable[Doc]) -> Iterator[Doc]:
-    from chartula.charter import ENTITIES_KEY
     from chartula.pipes.annotate import set_flat_view
 
     for doc in docs:

@@ -26,6 +26,7 @@ WRITERS = {
     "terminal": ".txt",
     "jsonl": ".jsonl",
     "html": ".html",
+    "xml": ".xml",  # TEI, CEI or PAGE, whichever the input is; else TEI
     "tei": ".xml",
     "cei": ".xml",
     "page": ".xml",

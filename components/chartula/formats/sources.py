@@ -118,7 +118,8 @@ def _folder(folder: Path, options: ReadOptions) -> list[Source]:
     else:
         paired = {file.with_suffix(".txt") for file in files if file.suffix == ".ann"}
         files = [file for file in files if file not in paired]  # brat's reader takes both
-        chosen = [file for file in files if file.suffix.lower() in _BY_SUFFIX]
+        known = _BY_SUFFIX.keys() - {".zip"}  # an archive that lies about is seldom INCEpTION's
+        chosen = [file for file in files if file.suffix.lower() in known]
     if not chosen:
         raise InputError("holds no file that can be read; name an unusual format with --from")
     if skipped := sorted(set(files) - set(chosen)):
