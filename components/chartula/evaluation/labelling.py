@@ -1,5 +1,7 @@
 """What the scorer keeps of a Doc: far smaller, so that many systems fit in memory at once."""
 
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Self
@@ -7,6 +9,8 @@ from typing import Self
 from spacy.tokens import Doc
 
 from chartula.charter import ENTITIES_KEY, ZONES_KEY, Mention, mentions
+
+FLAT_KEY = "ents"  # stands for `doc.ents`
 
 Bounds = tuple[int, int, str]  # start, end, label
 
@@ -18,18 +22,21 @@ class Labelling:
     id: str | None
     text: str
     language: str | None
+    charter: str | None  # of a sentence: the id of the charter that it comes from
     spans: dict[Bounds, float | None]
     zones: list[Bounds]
 
     @classmethod
     def of(cls, doc: Doc, key: str = ENTITIES_KEY) -> Self:
         text, name, meta = doc.text, doc.user_data.get("id"), doc.user_data.get("meta", {})
-        language = meta.get("lang") or meta.get("language")
+        language, charter = meta.get("lang") or meta.get("language"), meta.get("charter")
+        flat = [Mention(ent.start_char, ent.end_char, ent.label_) for ent in doc.ents]
         return cls(
             id=None if name is None else str(name),
             text=text,
             language=str(language) if language else None,
-            spans=_trimmed(text, mentions(doc, key)),
+            charter=str(charter) if charter else None,
+            spans=_trimmed(text, flat if key == FLAT_KEY else mentions(doc, key)),
             zones=list(_trimmed(text, mentions(doc, ZONES_KEY))),
         )
 
@@ -40,6 +47,13 @@ class Labelling:
 
     def only(self, labels: Collection[str]) -> Self:
         return replace(self, spans={span: s for span, s in self.spans.items() if span[2] in labels})
+
+    def by_tokens(self, pattern: str) -> tuple[list[Bounds], int]:
+        """The spans by the tokens that they touch, and the number of tokens."""
+        tokens = [token.span() for token in re.finditer(pattern, self.text)]
+        starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
+        spans = [(bisect_right(ends, s), bisect_left(starts, e), name) for s, e, name in self.spans]
+        return spans, len(tokens)
 
 
 Pair = tuple[Labelling, Labelling]  # reference, predicted

@@ -1,10 +1,10 @@
 """Precision, recall and F1 of spans, and the accuracy of zones. All are fractions from 0 to 1."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
@@ -27,24 +27,17 @@ def score(pairs: Iterable[tuple[Doc, Doc]], key: str = ENTITIES_KEY) -> dict[str
                     edition's markup of names; else None
     zones           share of zoned words in the right zone; None unless both sides have zones
     """
-    return score_labellings(
-        [
-            (
-                Labelling.of(reference, key if key in reference.spans else ENTITIES_KEY),
-                Labelling.of(predicted, key),
-            )
-            for reference, predicted in pairs
-        ]
-    )
-
-
-def score_labellings(pairs: Sequence[Pair]) -> dict[str, Any]:
-    scores = span_scores([judge_labels(pair) for pair in pairs])
+    labellings = [
+        (Labelling.of(gold, key if key in gold.spans else ENTITIES_KEY), Labelling.of(guess, key))
+        for gold, guess in pairs
+    ]
     names = None
-    if choose_judge(pairs) is judge_names:
-        kinds = span_scores([judge_names(pair) for pair in pairs])["per_label"]
+    if choose_judge(labellings) is judge_names:
+        kinds = span_scores([judge_names(pair) for pair in labellings])["per_label"]
         names = {kind: row["overlap"] | {"support": row["support"]} for kind, row in kinds.items()}
-    return scores | {"names": names, "zones": zone_accuracy(pairs)}
+    zones = zone_scores(labellings)
+    spans = span_scores([judge_labels(pair) for pair in labellings])
+    return spans | {"names": names, "zones": zones["accuracy"] if zones else None}
 
 
 def span_scores(charters: Sequence[Verdicts]) -> dict[str, Any]:
@@ -82,18 +75,39 @@ def prf(right: int, predicted: int, found: int, expected: int) -> dict[str, floa
     return {"p": p, "r": r, "f": 2 * p * r / (p + r) if p + r else 0.0}
 
 
-def zone_accuracy(pairs: Sequence[Pair]) -> float | None:
+class ZonedWord(NamedTuple):
+    start: int
+    end: int
+    expected: str
+    got: str | None
+
+
+def zone_scores(pairs: Sequence[Pair]) -> dict[str, Any] | None:
+    """Counted in words. None unless both sides have zones."""
     if not any(predicted.zones for _, predicted in pairs):
         return None
-    hits = [expected == got for pair in pairs for expected, got in word_zones(pair)]
-    return fmean(hits) if hits else None
+    counts = Counter((word.expected, word.got) for pair in pairs for word in word_zones(pair))
+    if not counts:
+        return None
+    zones = sorted({expected for expected, _ in counts})
+    return {
+        "accuracy": confusion_scores(counts, zones)["r"],
+        "per_zone": {zone: confusion_scores(counts, [zone]) for zone in zones},
+    }
 
 
-def word_zones(pair: Pair) -> list[tuple[str, str | None]]:
-    """The expected and the predicted zone of each word that the reference puts in one."""
+def confusion_scores(counts: Mapping[Any, int], classes: Sequence[str]) -> dict[str, float]:
+    """The micro average over `classes`, from the counts of (expected, predicted)."""
+    right = sum(counts.get((name, name), 0) for name in classes)
+    support, predicted = (sum(n for key, n in counts.items() if key[i] in classes) for i in (0, 1))
+    return prf(right, predicted, right, support) | {"support": support}
+
+
+def word_zones(pair: Pair) -> list[ZonedWord]:
+    """The words that the reference puts in a zone."""
     expected, got = map(_character_zones, pair)
-    starts = (word.start() for word in re.finditer(r"\w+", pair[0].text))
-    return [(zone, got[start]) for start in starts if (zone := expected[start])]
+    words = (word.span() for word in re.finditer(r"\w+", pair[0].text))
+    return [ZonedWord(s, e, zone, got[s]) for s, e in words if (zone := expected[s])]
 
 
 def _character_zones(labelling: Labelling) -> list[str | None]:
