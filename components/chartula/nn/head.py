@@ -8,10 +8,10 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from chartula.nn.candidates import Candidates, span_keys, spans_of
+from chartula.nn.dropout import Dropout
 from chartula.nn.losses import SpanLoss
 from chartula.nn.span_embedder import SpanEmbedder
-from chartula.nn.dropout import Dropout
-from chartula.nn.windows import windows
+from chartula.nn.windows import padded_length, windows
 
 NO_ZONE = -100
 _WINDOW = 1500
@@ -50,18 +50,23 @@ class Context(nn.Module):
 
     def __init__(self, *, input_width: int, width: int, dropout: float) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(input_width, width // 2, bidirectional=True)
+        self.forwards, self.backwards = (nn.LSTM(input_width, width // 2) for _ in range(2))
         self.skip = nn.Linear(input_width, width)
         self.dropout = Dropout(dropout)
 
     def forward(self, tokens: Tensor) -> Tensor:
+        # Each direction runs alone, so that its padding comes last and changes nothing.
+        length = len(tokens)
+        padding = (0, 0, 0, padded_length(length) - length)
+        forwards = self.forwards(F.pad(tokens, padding))[0][:length]
+        backwards = self.backwards(F.pad(tokens.flip(0), padding))[0][:length].flip(0)
         # The LSTM's outputs are small beside the skip connection's.
-        return self.dropout(self.skip(tokens) + 2 * self.lstm(tokens)[0])
+        return self.dropout(self.skip(tokens) + 2 * torch.cat([forwards, backwards], dim=1))
 
 
 def _token_mlp(input_width: int, hidden_width: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(
-        nn.Linear(input_width, hidden_width), nn.GELU(), nn.Linear(hidden_width, outputs)
+        nn.Linear(input_width, hidden_width), nn.GELU("tanh"), nn.Linear(hidden_width, outputs)
     )
 
 
@@ -106,7 +111,7 @@ class SpanHead(nn.Module):
         self.label_layer: nn.Module = (
             LabelSimilarity(span_width=hidden_width, labels=labels, label_width=label_width)
             if label_width
-            else nn.Sequential(nn.GELU(), nn.Linear(hidden_width, labels))
+            else nn.Sequential(nn.GELU("tanh"), nn.Linear(hidden_width, labels))
         )
         self.boundaries = None
         if candidates.needs_boundaries:

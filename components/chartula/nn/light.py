@@ -67,11 +67,15 @@ class LightEncoder(nn.Module):
         )
         self.norm = nn.LayerNorm(width)
 
-    def forward(self, words: Words) -> list[Tensor]:
+    def spell(self, words: Words) -> Tensor:
+        """(words, embedding_width): the sum of each word's rows, over the root of their number."""
         counts = words.ngram_counts
         spelling = F.embedding_bag(words.ngrams, self.ngrams, counts.cumsum(0) - counts, mode="sum")
         # The factor lets rows that start at zero and are seldom seen catch up with the layers.
-        spelling = spelling * (8 * counts.clamp(min=1).rsqrt()).unsqueeze(1)
+        return spelling * (8 * counts.clamp(min=1).rsqrt()).unsqueeze(1)
+
+    def forward(self, words: Words) -> list[Tensor]:
+        spelling = self.spell(words)
         return [self._encode(spelling, words.shapes, text) for text in words.texts]
 
     def _encode(self, spelling: Tensor, shapes: Tensor, text: Tensor) -> Tensor:

@@ -50,7 +50,7 @@ class SpanEmbedder(nn.Module):
         nn.init.normal_(self.widths.weight, std=0.1)
         self.mlp = nn.Sequential(
             nn.LayerNorm(hidden_width),
-            nn.GELU(),
+            nn.GELU("tanh"),
             Dropout(dropout),
             nn.Linear(hidden_width, output_width),
         )

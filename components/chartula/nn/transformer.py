@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
+from torch.nn import functional as F
 
 from chartula.nn.dropout import Dropout
-from chartula.nn.windows import Window, windows
+from chartula.nn.windows import Window, padded_length, windows
 
 _PIECES_PER_BATCH = 1024
 
@@ -80,10 +80,11 @@ class WindowedTransformer(nn.Module):
     def _run(self, batch: list[Tensor]) -> Tensor:
         opening, closing = batch[0].new_tensor([self.opening]), batch[0].new_tensor([self.closing])
         framed = [torch.cat([opening, ids, closing]) for ids in batch]
-        inputs = {
-            "input_ids": pad_sequence(framed, batch_first=True, padding_value=self.padding),
-            "attention_mask": pad_sequence(list(map(torch.ones_like, framed)), batch_first=True),
-        }
+        length = padded_length(max(map(len, framed)))
+        ids = torch.stack(
+            [F.pad(row, (0, length - len(row)), value=self.padding) for row in framed]
+        )
+        inputs = {"input_ids": ids, "attention_mask": ids != self.padding}
         device = self.pretrained.device
         mixed = self.mixed_precision and has_fast_bfloat16(device)
         if self.training:

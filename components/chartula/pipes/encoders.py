@@ -1,9 +1,9 @@
 """Encoders: thinc models from Docs to one vector a token."""
 
 import zlib
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from chartula.text.spelling import normalise
 
 Encoder = Model[list[Doc], list[Floats2d]]
 
-_SHAPES = 6
+SHAPES = 6
 
 
 def run_module(
@@ -43,7 +43,7 @@ def run_module(
     return [torch2xp(output.detach()) for output in outputs], backprop  # type: ignore[misc]
 
 
-def _shape(word: str) -> int:
+def shape(word: str) -> int:
     if word.isdigit():
         return 0
     if word.islower():
@@ -56,25 +56,31 @@ def _shape(word: str) -> int:
 @lru_cache(maxsize=50_000)
 def _features(word: str, rows: int) -> tuple[bytes, int]:
     """The table rows of a word and of its 3- to 5-grams, packed, and its shape."""
-    marked = f"<{normalise(word)}>"
-    grams = (marked[i : i + n] for n in (3, 4, 5) for i in range(len(marked) - n + 1))
-    hashes = [zlib.crc32(gram.encode()) % rows for gram in chain([f"={marked}"], grams)]
-    return np.array(hashes, dtype=np.int32).tobytes(), _shape(word)
+    marked = f"<{normalise(word)}>".encode()
+    grams = [marked[i : i + n] for n in (3, 4, 5) for i in range(len(marked) - n + 1)]
+    hashes = [code % rows for code in map(zlib.crc32, [b"=" + marked, *grams])]
+    return array("i", hashes).tobytes(), shape(word)
+
+
+def light_inputs(distinct: Iterable[str], texts: list[np.ndarray], rows: int) -> Words:
+    """`texts` are indices into the `distinct` words."""
+    features = [_features(word, rows) for word in distinct]
+    tensor = partial(torch.tensor, dtype=torch.long, device=get_torch_default_device())
+    return Words(
+        tensor(np.frombuffer(b"".join(packed for packed, _ in features), dtype=np.int32)),
+        tensor([len(packed) // 4 for packed, _ in features]),
+        tensor([kind for _, kind in features]),
+        list(map(tensor, texts)),
+    )
 
 
 def _light_forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list, Callable]:
     def words(batch: list[Doc]) -> Words:
         orths = [Tokens(doc).orths for doc in batch]
-        distinct, indices = np.unique(np.concatenate(orths), return_inverse=True)
-        strings, rows = batch[0].vocab.strings, model.attrs["rows"]
-        features = [_features(strings[orth], rows) for orth in distinct.tolist()]
-        tensor = partial(torch.tensor, dtype=torch.long, device=get_torch_default_device())
-        return Words(
-            tensor(np.frombuffer(b"".join(packed for packed, _ in features), dtype=np.int32)),
-            tensor([len(packed) // 4 for packed, _ in features]),
-            tensor([shape for _, shape in features]),
-            list(tensor(indices).split(list(map(len, orths)))),
-        )
+        distinct = np.unique(np.concatenate(orths))
+        texts = [np.searchsorted(distinct, text) for text in orths]
+        strings = batch[0].vocab.strings
+        return light_inputs((strings[o] for o in distinct.tolist()), texts, model.attrs["rows"])
 
     outputs, backprop = run_module(model, words, docs, is_train)
     # White space is not read, and gets zeros.
@@ -101,7 +107,7 @@ def light_encoder(
     make = partial(
         LightEncoder,
         rows=rows,
-        shapes=_SHAPES,
+        shapes=SHAPES,
         embedding_width=embedding_width,
         width=width,
         depth=depth,

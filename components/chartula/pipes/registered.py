@@ -7,7 +7,7 @@ from spacy.util import registry
 
 from chartula.pipes import encoders, span_model, spans, transformer  # noqa: F401
 from chartula.text.tokenizer import CharterTokenizer
-from chartula.training import corpus, noise, optimizer  # noqa: F401
+from chartula.training import checkpoints, corpus, noise, optimizer, subwords  # noqa: F401
 
 # spaCy's limit of a million characters guards its parser's memory. Ours grows slowly.
 MAX_CHARACTERS = 10_000_000

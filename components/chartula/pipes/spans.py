@@ -214,6 +214,21 @@ class SpanTagger(TrainablePipe):
         if vectors is not None:
             self.head.module.label_layer.vectors.copy_(vectors)
 
+    def add_labels(
+        self, labels: Sequence[str], zones: Sequence[str], vectors: torch.Tensor | None = None
+    ) -> None:
+        """Widens a trained head. One that compares spans with label vectors needs `vectors`."""
+        self.cfg = {"labels": [*self.labels, *labels], "zones": [*self.cfg["zones"], *zones]}
+        trained = self.head.module.state_dict()
+        sizes = {"labels": len(self.labels), "zones": len(self.cfg["zones"])}
+        self.head.build(**self.head.cfg | sizes)
+        # Every tensor that depends on the labels has them in order along its first axis.
+        for name, tensor in self.head.module.state_dict().items():
+            if name in trained:
+                tensor[: len(trained[name])] = trained[name]
+        if vectors is not None:
+            self.head.module.label_layer.vectors[-len(labels) :] = vectors
+
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from chartula.evaluation.metrics import score
 

@@ -24,20 +24,20 @@ class Tokens:
         return len(self.indices)
 
     @cached_property
-    def _texts(self) -> list[str]:
+    def texts(self) -> list[str]:
         strings = self.doc.vocab.strings
         return [strings[orth] for orth in self.orths.tolist()]
 
     @cached_property
     def is_word(self) -> np.ndarray:
         """Where an entity may start or end."""
-        return np.array([text[0].isalnum() or len(text) > 2 for text in self._texts], dtype=bool)
+        return np.array([text[0].isalnum() or len(text) > 2 for text in self.texts], dtype=bool)
 
     @property
     def may_open(self) -> np.ndarray:
         """Where a zone may start: after a space or a full stop, and not on closing punctuation."""
-        closes = np.array([text in _CLOSERS for text in self._texts], dtype=bool)
-        after_stop = np.array([text == "." for text in self._texts[:-1]], dtype=bool)
+        closes = np.array([text in _CLOSERS for text in self.texts], dtype=bool)
+        after_stop = np.array([text == "." for text in self.texts[:-1]], dtype=bool)
         return np.append(True, (self.starts[1:] > self.ends[:-1]) | after_stop) & ~closes
 
     def covering(self, bounds: list[tuple[int, int]], *, words_only: bool) -> np.ndarray:

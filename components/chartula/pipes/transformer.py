@@ -142,10 +142,10 @@ def byte_windows(size: int = 380, context: int = 40) -> Callable[[list[Doc]], li
 @registry.misc("chartula.LabelEncoder.v1")
 def label_encoder(
     name: str, pooling: Literal["cls", "mean"], prompts: str = "descriptions"
-) -> Callable[[Sequence[str]], torch.Tensor]:
+) -> Callable[..., torch.Tensor]:
     """Embeds labels. `prompts` is "descriptions", "codes", or a file of `label<TAB>prompt`."""
 
-    def encode(labels: Sequence[str]) -> torch.Tensor:
+    def encode(labels: Sequence[str], **descriptions: str) -> torch.Tensor:
         if prompts == "codes":
             known = {label: label for label in labels}
         elif prompts == "descriptions":
@@ -153,8 +153,9 @@ def label_encoder(
         else:
             lines = Path(prompts).read_text(encoding="utf-8-sig").splitlines()
             known = dict(line.split("\t", 1) for line in lines if "\t" in line)
+        known |= descriptions
         if missing := [label for label in labels if label not in known]:
-            raise InputError(f"no description of {', '.join(missing)}: name a file in `prompts`")
+            raise InputError(f"these labels need a description: {', '.join(missing)}")
         transformers = _transformers()
         inputs = transformers.AutoTokenizer.from_pretrained(name)(
             [known[label] for label in labels], padding=True, return_tensors="pt"

@@ -1,7 +1,7 @@
 """The training stream: gold charters, mixed with a teacher's, shuffled and noisy."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -52,8 +52,8 @@ def _endless(charters: list[Labelled], rng: random.Random) -> Iterator[Labelled]
 
 @registry.readers("chartula.TrainingStream.v1")
 class TrainingStream:
-    """For `max_epochs = -1`. Each call is an epoch over the DocBins at `path`, with fresh noise,
-    and with `silver_ratio` charters from `silver` for each of them."""
+    """For `max_epochs = -1`. Each call is an epoch over the DocBins at `path` and `extra`, with fresh
+    noise, and with `silver_ratio` charters from `silver` for each of them."""
 
     def __init__(
         self,
@@ -61,12 +61,13 @@ class TrainingStream:
         noise: Noise,
         silver: Path | None = None,
         silver_ratio: float = 3.0,
+        extra: Path | None = None,
     ) -> None:
         if path is None:
             raise InputError("no training data: set paths.train")
         self.noise = noise
         self.rng = random.Random(random.random())  # follows the config's seed
-        self.gold = _read(Path(path))
+        self.gold = _read(Path(path)) + (_read(Path(extra)) if extra else [])
         self.silver = _endless(_read(Path(silver)) if silver else [], self.rng)
         self.silver_count = round(silver_ratio * len(self.gold))
 
@@ -75,13 +76,3 @@ class TrainingStream:
         self.rng.shuffle(epoch)
         for charter in _new_labels_first(epoch):
             yield example(nlp, self.noise(charter, self.rng))
-
-
-def _record_step(nlp: Language, progress: dict[str, int]) -> None:
-    nlp.meta["step"] = nlp.config["training"]["optimizer"].get("first_step", 0) + progress["step"]
-
-
-@registry.callbacks("chartula.RecordStep.v1")
-def record_step() -> Callable[[Language, dict[str, int]], None]:
-    """Writes the step into each checkpoint's meta.json, from where a run resumes."""
-    return _record_step

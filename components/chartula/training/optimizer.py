@@ -10,8 +10,8 @@ from spacy.util import registry
 from thinc.api import Optimizer, xp2torch
 from torch.optim.adamw import adamw
 
-# How our transformer encoder and Hugging Face's models name their parameters.
-_PRETRAINED = re.compile(r"(pretrained|embeddings|encoder|pooler|transformer)\.")
+# How our encoders and Hugging Face's models name their pretrained parameters.
+_PRETRAINED = re.compile(r"ngrams|(pretrained|embeddings|encoder|pooler|transformer)\.")
 
 
 class TwoRateAdamW(Optimizer):
@@ -61,7 +61,7 @@ def _rise_and_fall(peak: float, steps: int, warmup: float, first_step: int) -> I
 @registry.optimizers("chartula.AdamW.v1")
 def two_rate_adamw(
     learn_rate: float,
-    pretrained_learn_rate: float = 0.0,
+    pretrained_learn_rate: float | None = None,
     steps: int = 0,
     first_step: int = 0,
     warmup: float = 0.05,
@@ -74,7 +74,7 @@ def two_rate_adamw(
     """
     return TwoRateAdamW(
         _rise_and_fall(learn_rate, steps, warmup, first_step) if steps else learn_rate,
-        pretrained_share=pretrained_learn_rate / learn_rate,
+        pretrained_share=1 if pretrained_learn_rate is None else pretrained_learn_rate / learn_rate,
         L2=weight_decay,
         grad_clip=grad_clip,
         beta2=0.98,

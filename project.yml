@@ -1,0 +1,155 @@
+title: chartula
+description: >-
+  Nested entities and diplomatic zones in medieval charters. Set a variable like this:
+  `spacy project run all . --vars.corpus charters19`. See docs/training.md.
+
+vars:
+  # `sample` is in corpus/. Any other is a folder of the data folder, with train, dev and test.
+  corpus: sample
+  data: assets
+  config: light
+  epochs: 30
+  # The GPU's number, or -1 for the CPU.
+  gpu: -1
+  # For distillation: charters in the data folder, and how many words of them to use.
+  unlabelled: unlabelled.jsonl.xz
+  unlabelled_words: 1500000
+  teacher_epochs: 6
+  student_epochs: 10
+
+directories: [corpus/generated, training, metrics, packages, visuals]
+
+workflows:
+  all: [convert, train, evaluate, package, visualise]
+  distil: [convert, teacher, label, student]
+
+commands:
+  - name: charters19
+    help: Rebuild charters19 in the data folder, from its public sources and our labels
+    script:
+      - python scripts/rebuild_corpus.py --data "${vars.data}" --output "${vars.data}/charters19"
+
+  # It declares no outputs, and so always runs: its inputs may be anywhere.
+  - name: convert
+    help: Turn the corpus into DocBins, and report the spans that do not align with tokens
+    script:
+      - python scripts/convert_corpus.py ${vars.corpus} "${vars.data}" corpus/generated/${vars.corpus}
+
+  - name: train
+    help: Train a pipeline, or resume its training
+    script:
+      - >-
+        python scripts/train.py configs/${vars.config}.cfg training/${vars.corpus}_${vars.config}
+        --epochs ${vars.epochs} --gpu ${vars.gpu}
+        --paths.train corpus/generated/${vars.corpus}/train.spacy
+        --paths.dev corpus/generated/${vars.corpus}/dev.spacy
+    deps:
+      - configs/${vars.config}.cfg
+      - corpus/generated/${vars.corpus}/train.spacy
+      - corpus/generated/${vars.corpus}/dev.spacy
+    outputs:
+      - training/${vars.corpus}_${vars.config}/model-best
+
+  - name: evaluate
+    help: Score the pipeline on the test split, and write a report to metrics/
+    script:
+      - >-
+        python -m chartula evaluate corpus/generated/${vars.corpus}/test.spacy --gpu ${vars.gpu}
+        --model training/${vars.corpus}_${vars.config}/model-best
+        -o metrics/${vars.corpus}_${vars.config}
+    deps:
+      - corpus/generated/${vars.corpus}/test.spacy
+      - training/${vars.corpus}_${vars.config}/model-best
+    outputs:
+      - metrics/${vars.corpus}_${vars.config}
+
+  - name: package
+    help: Add the value rules and a model card, and build a wheel in packages/
+    script:
+      - >-
+        python scripts/finish_pipeline.py training/${vars.corpus}_${vars.config}/model-best
+        training/${vars.corpus}_${vars.config}/finished --name chartula_${vars.corpus}_${vars.config}
+        --data corpus/credits/${vars.corpus}.md --tests corpus/generated/${vars.corpus}/test.spacy
+      - python -m spacy package training/${vars.corpus}_${vars.config}/finished packages --build wheel --force
+    deps:
+      - training/${vars.corpus}_${vars.config}/model-best
+    outputs:
+      - packages/xx_chartula_${vars.corpus}_${vars.config}-0.1.0
+
+  - name: visualise
+    help: Show the tagged test split as a page in visuals/
+    script:
+      - >-
+        python -m chartula tag corpus/generated/${vars.corpus}/test.spacy --gpu ${vars.gpu}
+        --model training/${vars.corpus}_${vars.config}/model-best
+        --to html -o visuals/${vars.corpus}_${vars.config}.html
+    deps:
+      - corpus/generated/${vars.corpus}/test.spacy
+      - training/${vars.corpus}_${vars.config}/model-best
+    outputs:
+      - visuals/${vars.corpus}_${vars.config}.html
+
+  - name: teacher
+    help: Train the transformer that labels the unlabelled charters
+    script:
+      - >-
+        python scripts/train.py configs/transformer.cfg training/${vars.corpus}_teacher
+        --epochs ${vars.teacher_epochs} --gpu ${vars.gpu}
+        --paths.train corpus/generated/${vars.corpus}/train.spacy
+        --paths.dev corpus/generated/${vars.corpus}/dev.spacy
+    deps:
+      - configs/transformer.cfg
+      - corpus/generated/${vars.corpus}/train.spacy
+    outputs:
+      - training/${vars.corpus}_teacher/model-best
+
+  - name: label
+    help: Choose unlabelled charters that repeat no evaluation text, and tag them with the teacher
+    script:
+      - >-
+        python scripts/select_unlabelled.py "${vars.data}/${vars.unlabelled}"
+        corpus/generated/${vars.corpus}/unlabelled.jsonl --words ${vars.unlabelled_words}
+        --corpus corpus/generated/${vars.corpus} --benchmarks "${vars.data}/benchmarks"
+      - >-
+        python -m chartula tag corpus/generated/${vars.corpus}/unlabelled.jsonl --gpu ${vars.gpu}
+        --model training/${vars.corpus}_teacher/model-best
+        -o corpus/generated/${vars.corpus}/silver.spacy
+    deps:
+      - ${vars.data}/${vars.unlabelled}
+      - training/${vars.corpus}_teacher/model-best
+    outputs:
+      - corpus/generated/${vars.corpus}/silver.spacy
+
+  - name: student
+    help: Train the light pipeline on the corpus and on the teacher's labels
+    script:
+      - python -m chartula convert corpus/sample/train.charters -o corpus/generated/extra.spacy
+      - >-
+        python scripts/train.py configs/light.cfg training/${vars.corpus}_student
+        --epochs ${vars.student_epochs} --gpu ${vars.gpu}
+        --paths.train corpus/generated/${vars.corpus}/train.spacy
+        --paths.dev corpus/generated/${vars.corpus}/dev.spacy
+        --paths.extra corpus/generated/extra.spacy
+        --paths.silver corpus/generated/${vars.corpus}/silver.spacy
+        --paths.unlabelled corpus/generated/${vars.corpus}/unlabelled.jsonl
+    deps:
+      - configs/light.cfg
+      - corpus/generated/${vars.corpus}/train.spacy
+      - corpus/generated/${vars.corpus}/silver.spacy
+    outputs:
+      - training/${vars.corpus}_student/model-best
+
+  - name: bundle
+    help: Replace the bundled pipeline with the student of charters19
+    script:
+      - >-
+        python scripts/finish_pipeline.py training/charters19_student/model-best
+        components/chartula/bundled --name chartula --data corpus/credits/bundled.md
+        --tests corpus/generated/charters19/test.spacy --benchmarks "${vars.data}/benchmarks"
+
+  - name: benchmark
+    help: Time the bundled pipeline and the teacher beside their peers
+    script:
+      - >-
+        python scripts/benchmark.py corpus/generated/${vars.corpus}/test.spacy
+        --transformer training/${vars.corpus}_teacher/model-best

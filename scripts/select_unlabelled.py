@@ -1,0 +1,101 @@
+"""Choose the charters that a teacher will label, evenly by source and language.
+
+A charter that shares much of its wording with an evaluation text is never chosen. If one of the
+labelled training charters does, the run fails.
+"""
+
+import argparse
+import lzma
+import random
+import re
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from chartula import formats
+from chartula.formats import jsonl
+from chartula.text.spelling import normalise
+
+_RUN = 8
+# Charters of one chancery share their formulae; copies of one charter share more than this.
+_MOST_SHARED = 0.7
+# This benchmark tests the date rules, not the network, and has charters of charters19.
+_DATES_ONLY = "monasterium-dates"
+
+
+def _runs(text: str) -> set[int]:
+    words = re.findall(r"[^\W\d]+", normalise(text))
+    return {hash(tuple(words[i : i + _RUN])) for i in range(len(words) - _RUN + 1)}
+
+
+class EvaluationTexts:
+    def __init__(self, paths: list[Path]) -> None:
+        self.sizes: dict[str, int] = {}
+        self.holders: dict[int, list[str]] = defaultdict(list)
+        for doc in formats.read(paths):
+            runs = _runs(doc.text)
+            self.sizes[doc.user_data["id"]] = len(runs)
+            for run in runs:
+                self.holders[run].append(doc.user_data["id"])
+
+    def copied_in(self, doc: Doc) -> list[str]:
+        runs = _runs(doc.text)
+        shared = Counter(id for run in runs for id in self.holders.get(run, ()))
+        return [
+            id
+            for id, count in shared.items()
+            if count > _MOST_SHARED * max(min(len(runs), self.sizes[id]), 20)
+        ]
+
+
+def _read(path: Path) -> Iterator[Doc]:
+    with tempfile.TemporaryDirectory() as scratch:
+        if path.suffix == ".xz":
+            packed, path = path, Path(scratch, path.stem)
+            path.write_bytes(lzma.decompress(packed.read_bytes()))
+        yield from formats.read(path)
+
+
+def select(unlabelled: Path, output: Path, words: int, corpus: Path, benchmarks: Path) -> None:
+    tests = sorted(file for file in benchmarks.glob("*.jsonl") if file.stem != _DATES_ONLY)
+    held_out = EvaluationTexts([corpus / "dev.spacy", corpus / "test.spacy", *tests])
+    print(f"Holding out dev, test and {len(tests)} benchmarks")
+    for doc in formats.read(corpus / "train.spacy"):
+        if copies := held_out.copied_in(doc):
+            sys.exit(f"training charter {doc.user_data['id']} repeats evaluation text {copies[0]}")
+    docs = list(_read(unlabelled))
+    random.Random(0).shuffle(docs)
+    seen: Counter[tuple[str, str]] = Counter()
+    ranked = []
+    for doc in docs:
+        meta, length = doc.user_data["meta"], len(doc.text.split())
+        group = (meta.get("source"), meta.get("lang"))
+        # A few very long texts would teach little for their cost.
+        seen[group] += length if length <= 1500 else 0
+        ranked.append((length > 1500, seen[group], len(ranked), length, doc))
+    chosen, copied, total = [], 0, 0
+    for *_, length, doc in sorted(ranked):
+        if total >= words:
+            break
+        if held_out.copied_in(doc):
+            copied += 1
+        else:
+            chosen.append(doc)
+            total += length
+    output.parent.mkdir(parents=True, exist_ok=True)
+    jsonl.write(chosen, output)
+    print(f"Chose {len(chosen)} charters, {total} words; refused {copied} copies of test texts")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("unlabelled", type=Path, help="a file or folder; a file may be .xz")
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--words", type=int, required=True)
+    parser.add_argument("--corpus", type=Path, required=True, help="the folder of its DocBins")
+    parser.add_argument("--benchmarks", type=Path, required=True, help="more evaluation texts")
+    select(**vars(parser.parse_args()))

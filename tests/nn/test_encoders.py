@@ -1,0 +1,49 @@
+from types import SimpleNamespace
+
+import pytest
+import torch
+
+from chartula.nn.dropout import Dropout
+from chartula.nn.light import LightEncoder, Words
+from chartula.nn.transformer import Pieces, WindowedTransformer
+
+
+def test_light_windows_change_nothing(monkeypatch):
+    encoder = LightEncoder(
+        rows=9, shapes=2, embedding_width=4, width=8, depth=3, dropout=0.0, word_dropout=0.0
+    )
+    torch.nn.init.normal_(encoder.ngrams)
+    shapes, text = torch.tensor([0, 1, 0]), torch.randint(3, (60,))
+    words = Words(torch.arange(9), torch.tensor([2, 3, 4]), shapes, [text])
+    whole = encoder(words)
+    monkeypatch.setattr("chartula.nn.light._WINDOW", 7)
+    torch.testing.assert_close(encoder(words), whole)
+
+
+class Echo(torch.nn.Module):
+    """Answers each piece with its id."""
+
+    config, device = SimpleNamespace(hidden_size=1), torch.device("cpu")
+
+    def forward(self, input_ids, attention_mask):
+        assert attention_mask.sum(1).max() <= 10 + 2 * 3 + 2
+        return SimpleNamespace(last_hidden_state=input_ids.unsqueeze(2).float())
+
+
+def test_each_token_gets_its_first_and_last_piece_across_windows():
+    settings = {"freeze_embeddings": False, "mixed_precision": False}
+    encoder = WindowedTransformer(Echo(), specials=[0, 1, 2], window=10, context=3, **settings)
+    texts = [
+        Pieces(torch.arange(n) + 100, torch.arange(0, n, 3), torch.arange(2, n, 3))
+        for n in (99, 6, 33)
+    ]
+    for text, output in zip(texts, encoder(texts), strict=True):
+        assert output.flatten().tolist() == (text.first + 101).tolist()
+
+
+def test_dropout_keeps_the_mean_and_rests_outside_training():
+    torch.manual_seed(0)
+    dropout, ones = Dropout(0.25), torch.ones(10_001, 8)
+    assert (dropout(ones) == 0).float().mean(0).tolist() == pytest.approx([0.25] * 8, abs=0.02)
+    assert dropout(ones).mean().item() == pytest.approx(1, abs=0.01)
+    assert dropout.eval()(ones) is ones
