@@ -64,12 +64,14 @@ def _tagged(docs: Iterable[Doc], pipeline: Pipeline, counts: Counter[str]) -> It
 
 
 def run(args: argparse.Namespace) -> int:
+    from spacy.vocab import Vocab
     from tqdm import tqdm
 
     from chartula.collection.pipeline import Pipeline
     from chartula.index.folder import OWN, write_index
 
-    options = replace(read_options(args), annotations=not args.retag)
+    # The index asks nothing of tokens, and a bare vocabulary works out nothing about them.
+    options = replace(read_options(args), annotations=not args.retag, vocab=Vocab())
     pipeline = Pipeline.find(args.model, gpu=args.gpu)
     # An index kept among its charters is no input to the next run.
     own = {args.output.resolve() / name for name in OWN}

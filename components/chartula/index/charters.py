@@ -8,11 +8,13 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import cast
 
 import regex
 from spacy.tokens import Doc
 
 from chartula.charter import ZONES_KEY, Mention, mentions
+from chartula.errors import InputError
 from chartula.index.actors import ROLES, Actor
 from chartula.index.sounds import tidy
 from chartula.index.values import add_values
@@ -21,6 +23,7 @@ KINDS = {"PER": "person", "LOC": "place", "NAT": "place", "INS": "house"}
 _YEAR = regex.compile(r"\d{3,4}")
 _DIGITS = regex.compile(r"(\d+)")
 _ID_CONTEXT = 16
+_ACTOR_KEYS = Actor.__required_keys__
 
 
 def digest(*parts: object, size: int = 3) -> str:
@@ -38,19 +41,13 @@ class Name:
     start: int
     end: int
     label: str
+    text: str
+    form: str  # the text without editorial marks
     zone: str
     phrase: tuple[int, int]  # the ACTOR that it heads, or the name itself
     actor: Actor | None = None
     parent: Name | None = None  # the name whose phrase holds this one
     children: tuple[Name, ...] = ()
-
-    @property
-    def text(self) -> str:
-        return self.charter.text[self.start : self.end]
-
-    @property
-    def form(self) -> str:
-        return tidy(self.text)
 
     @property
     def kind(self) -> str:
@@ -59,14 +56,14 @@ class Name:
     @property
     def role(self) -> str | None:
         if self.actor:
-            return self.actor.get("role")
+            return self.actor["role"]
         return ROLES.get(self.zone) if self.label == "PER" and not self.parent else None
 
     @property
     def is_byname(self) -> bool:
         """The Swevus of Otto dictus Swevus."""
         actor = self.parent.actor if self.parent else None
-        return self.label == "PER" and actor is not None and actor.get("byname") == self.text
+        return self.label == "PER" and actor is not None and actor["byname"] == self.text
 
     def before(self, width: int) -> str:
         return self.charter.text[max(0, self.start - width) : self.start]
@@ -92,6 +89,18 @@ class Charter:
         return self.zones[index].label if index >= 0 and offset < self.zones[index].end else ""
 
 
+def with_bynames(names: list[Name]) -> list[Name]:
+    return names + [child for name in names for child in name.children if child.is_byname]
+
+
+def _actor(span: Mention) -> Actor | None:
+    actor = (span.extra or {}).get("actor")
+    if actor is not None and not (isinstance(actor, dict) and actor.keys() >= _ACTOR_KEYS):
+        keys = ", ".join(sorted(_ACTOR_KEYS))
+        raise InputError(f'the "actor" at {span.start} needs the keys {keys}: or leave it out')
+    return cast("Actor | None", actor)
+
+
 def _names(charter: Charter) -> Iterator[Name]:
     text, seen = charter.text, Counter[str]()
     actors: list[Mention] = []  # those still open that no name heads yet
@@ -105,11 +114,12 @@ def _names(charter: Charter) -> Iterator[Name]:
         wording = text[max(0, start - _ID_CONTEXT) : end + _ID_CONTEXT] + text[start:end]
         seen[wording] += 1
         id = "m-" + digest(charter.id, wording, seen[wording], size=6)
-        name = Name(id, charter, position, start, end, label, charter.zone_at(start), (start, end))
+        own, zone = text[start:end], charter.zone_at(start)
+        name = Name(id, charter, position, start, end, label, own, tidy(own), zone, (start, end))
         if label == "PER":
             if head := next((actor for actor in reversed(actors) if end <= actor.end), None):
                 name.phrase = head.start, head.end
-                name.actor = (head.extra or {}).get("actor")
+                name.actor = _actor(head)
             actors.clear()
         yield name
 
@@ -126,14 +136,17 @@ def _nest(names: list[Name]) -> None:
 
 
 def _read(doc: Doc, id: str) -> Charter:
-    add_values(doc)
+    spans = mentions(doc)
+    unread = any(span.label == "ACTOR" and not _actor(span) for span in spans)
+    if unread or not doc.user_data.get("issued"):
+        spans = mentions(add_values(doc))
     issued = doc.user_data.get("issued")
     issued = str(issued) if issued else None
     year = _YEAR.match(issued or "")
     charter = Charter(
         id=id,
         text=doc.text,
-        spans=sorted(mentions(doc), key=lambda m: (m.start, -m.end, m.label != "ACTOR")),
+        spans=sorted(spans, key=lambda m: (m.start, -m.end, m.label != "ACTOR")),
         zones=sorted(mentions(doc, ZONES_KEY), key=lambda m: m.start),
         issued=issued,
         year=int(year[0]) if year else None,
@@ -160,7 +173,10 @@ def read_charters(docs: Iterable[Doc]) -> list[Charter]:
         while id in charters:
             copies[first] += 1
             id = f"{first} ({copies[first] + 1})"
-        charters[id] = _read(doc, id)
+        try:
+            charters[id] = _read(doc, id)
+        except InputError as error:
+            raise InputError(f"{id}: {error}") from error
     if copies:
         logging.getLogger("chartula").warning(
             "%d charters repeat an id, and are told apart as in %r",

@@ -7,8 +7,10 @@ from chartula.index.charters import Charter, Name
 from chartula.index.headings import (
     best,
     capitalised,
+    commonest,
     description,
     house_weight,
+    joined,
     person_weight,
     place_heading,
 )
@@ -25,27 +27,21 @@ class Entry:
     description: str
     names: list[Name] = field(repr=False)  # in the calendar's order
     renamed: bool = False  # the heading is the user's
+    forms: list[str] = field(init=False)  # the spellings, commonest first
+    charters: list[Charter] = field(init=False, repr=False)
+    years: tuple[int, int] | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.forms = commonest([name.form for name in self.names if not name.is_byname])
+        self.charters = list(dict.fromkeys(name.charter for name in self.names))
+        years = [charter.year for charter in self.charters if charter.year is not None]
+        self.years = (years[0], years[-1]) if years else None
 
     @property
     def title(self) -> str:
         if self.kind == "house":  # its description is its whole name
             return capitalised(self.description or self.heading)
-        return f"{self.heading}, {self.description}" if self.description else self.heading
-
-    @property
-    def forms(self) -> list[str]:
-        """The spellings, commonest first."""
-        counts = Counter(name.form for name in self.names if not name.is_byname)
-        return [form for form, _ in counts.most_common()]
-
-    @property
-    def charters(self) -> list[Charter]:
-        return list(dict.fromkeys(name.charter for name in self.names))
-
-    @property
-    def years(self) -> tuple[int, int] | None:
-        years = [name.charter.year for name in self.names if name.charter.year is not None]
-        return (min(years), max(years)) if years else None
+        return joined(self.heading, self.description)
 
 
 def sort_key(heading: str) -> str:

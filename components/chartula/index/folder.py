@@ -1,9 +1,11 @@
 """The folder of an index: what is read back from it, and what is replaced in it."""
 
+import gc
 import hashlib
 import json
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -61,6 +63,18 @@ def _set_edits_aside(folder: Path) -> None:
             )
 
 
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Millions of objects live to the end, and searching them for garbage takes a sixth of it."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_seldom_collecting()
 def write_index(
     docs: Iterable[Doc], folder: Path, *, title: str = "Register", encoding: str = "utf-8"
 ) -> Register:

@@ -17,9 +17,10 @@ _FORMULA = regex.compile(
     r"(?:gra[ct]ia|clemen[ct]ia|pro[vu]iden[ct]ia|misera[ct]ione|permissione)"
     r"|(?:gra[ct]ia|misera[ct]ione|permissione) (?:dei|di[vu]ina)"
     r"|p[ao]r la gra[cç]i?[ae] de di(?:eu|os|ex)"
-    r"|[vu]enerabil\w+|[vu]idelicet|scilicet|(?:pre)?dilect\w+)\b|\d+",
+    r"|[vu]enerabil\w+|[vu]idelicet|scilicet|(?:pre)?dilect\w+)\b|[\d!*+]+",
     regex.I,
 )
+_RUNS_ON = regex.compile(r"(?:de[ls]?|du|von|dict\w+|dit)\b|d['’]")
 _GAPS = regex.compile(r"\s*,[\s,]*")
 _LONGEST = 110
 
@@ -56,6 +57,10 @@ def person_weight(form: str) -> float:
     return 4 if given.endswith("us") else 0.2 if _OBLIQUE.search(given) else 1
 
 
+def commonest(forms: list[str]) -> list[str]:
+    return forms if len(forms) < 2 else [form for form, _ in Counter(forms).most_common()]
+
+
 def best(forms: Iterable[str], weight: Callable[[str], float]) -> str:
     counts = Counter(forms)
     return max(counts, key=lambda form: counts[form] * weight(form))
@@ -63,6 +68,12 @@ def best(forms: Iterable[str], weight: Callable[[str], float]) -> str:
 
 def capitalised(form: str) -> str:
     return form[:1].upper() + form[1:]
+
+
+def joined(name: str, rest: str) -> str:
+    """Hugo de Ponte, but Hugo, abbas."""
+    comma = "" if _RUNS_ON.match(rest) else ","
+    return f"{name}{comma} {rest}" if name and rest else name or rest
 
 
 def clipped(text: str, length: int = _LONGEST) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from chartula.index import vocabulary
 from chartula.index.charters import Name
-from chartula.index.names import PARTICLES, given_key, is_saint, word_key
+from chartula.index.names import PARTICLES, given_key, is_saint, place_key, word_key
 from chartula.index.sounds import tidy, words
 
 _BODIES = vocabulary.equivalents(vocabulary.BODIES, word_key)
@@ -32,11 +32,11 @@ def is_naming(word: str) -> bool:
 
 
 @cache
-def _read(wording: str) -> tuple[list[str], str, bool]:
+def _read(wording: str) -> tuple[list[str], tuple[str, ...], bool]:
     """The kinds of body and the patron in words that name no place; whether they are a name."""
     parts = words(wording.replace("Nostre Dame", "Sainte Marie").replace("Notre Dame", "S Marie"))
     bodies = [body for word in parts if (body := body_of(word))]
-    patron = " ".join(sorted({given_key(word) for word in parts if is_naming(word)}))
+    patron = tuple(filter(is_naming, parts))
     capital = any(
         word[0].isupper() and any(map(is_naming, words(word))) for word in tidy(wording).split()
     )
@@ -64,12 +64,18 @@ def house_keys(names: Iterable[Name], places: dict[Name, str]) -> dict[Name, Hou
     """One key for the mentions of a house. A bare noun (dicti monasterii) is left out."""
     keys: dict[Name, House] = {}
     monasteries: list[Name] = []
+    known = set(places.values())
     for name in (name for name in names if name.kind == "house"):
         place = seat(name)
-        bodies, patron, named = _read(_without(name, place))
-        if place in places or (patron and named):
+        bodies, rest, named = _read(_without(name, place))
+        where = places.get(place, "") if place else ""
+        # Monasterium de Salem is at Salem, though the place be left untagged here.
+        is_placed = len(rest) == 1 and not any(map(is_saint, words(name.text)))
+        if not where and is_placed and bodies and named and place_key(rest[0]) in known:
+            where, rest = place_key(rest[0]), ()
+        if where or (rest and named):
             first = bodies[0] if bodies else ""
-            where = places.get(place, "") if place else ""
+            patron = " ".join(sorted(set(map(given_key, rest))))
             keys[name] = House("house" if first in _HOUSE else first, patron, where)
             if "monastery" in bodies:
                 monasteries.append(name)

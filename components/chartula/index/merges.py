@@ -9,7 +9,7 @@ import regex
 from chartula.errors import InputError
 from chartula.formats import csv
 from chartula.formats.options import DEFAULTS, ReadOptions
-from chartula.index.charters import Name, digest
+from chartula.index.charters import Name, digest, with_bynames
 from chartula.index.grouping import in_order
 from chartula.index.ids import ENTRY_ID, History, slug
 from chartula.index.sounds import words
@@ -108,7 +108,7 @@ class _Register:
             self.headings[target] = merge.heading
         if not merge.to:
             return None
-        for name in names + [child for name in names for child in name.children if child.is_byname]:
+        for name in with_bynames(names):
             source = self.entry_of[name]
             self.members[source].discard(name)
             self.members[target].add(name)

@@ -29,6 +29,7 @@ _given_stem = rewriter((r"(?<=...)(?:on|[eo]s)$", ""), (r"[bp]re(?:c?h)t$", "ber
 _TELLING_LENGTH = 5
 
 
+@cache
 def naming_words(name: str) -> tuple[str, ...]:
     """Without articles and prepositions, unless there is nothing else."""
     return tuple(word for word in words(name) if word not in PARTICLES) or words(name)
@@ -38,6 +39,7 @@ def is_saint(word: str) -> bool:
     return stem(word) in SAINTS
 
 
+@cache
 def word_key(word: str) -> str:
     """For a common noun, or a phrase of them."""
     return " ".join(sound(stem(part)) for part in words(word))

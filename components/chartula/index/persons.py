@@ -8,7 +8,7 @@ from itertools import combinations, zip_longest
 
 import regex
 
-from chartula.index.charters import Charter, Name
+from chartula.index.charters import Charter, Name, with_bynames
 from chartula.index.houses import House
 from chartula.index.names import given_key
 from chartula.index.sounds import words
@@ -143,8 +143,4 @@ def group_persons(
     by_name = {name: person for person in persons for name in person.names}
     for charter in charters:
         _join_within(charter, by_name)
-    return [
-        person.names + [c for name in person.names for c in name.children if c.is_byname]
-        for person in persons
-        if person.names
-    ]
+    return [with_bynames(person.names) for person in persons if person.names]

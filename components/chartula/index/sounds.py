@@ -1,7 +1,7 @@
 """A word of a name without its case ending, and without what scribes spell as they please."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -14,6 +14,8 @@ _ADJECTIVE = r"[ei]ns(?:is|i|e|em|es|i?um|ibus)|ens"
 _CASE = r"orum|arum|ibus|[uia]s|[uae]m|[aeio]"
 _ENDING = regex.compile(rf"(?<=...)(?:ie?|e)?(?:{_ADJECTIVE}|{_CASE})$")
 _ADJECTIVE_ENDING = regex.compile(rf"(?<=...)(?:{_ADJECTIVE}|[oa]rum|ien)$")
+_REMEMBERED = 1 << 17
+_normalise = cache(normalise)
 
 
 def rewriter(*rules: tuple[str, str]) -> Callable[[str], str]:
@@ -29,17 +31,19 @@ def rewriter(*rules: tuple[str, str]) -> Callable[[str], str]:
     return rewrite
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def tidy(name: str) -> str:
     """The name on one line, without editorial marks: `Const(antie` is Constantie."""
     return " ".join(_EDITORIAL.sub("", name).split()) or " ".join(name.split())
 
 
-@cache
+@lru_cache(maxsize=_REMEMBERED)
 def words(name: str) -> tuple[str, ...]:
     """The normalised words: no case or accents, u for v, and i for j and y."""
-    return tuple(normalise(word) for word in _WORD.findall(tidy(name)))
+    return tuple(map(_normalise, _WORD.findall(tidy(name))))
 
 
+@cache
 def is_adjective(name: str) -> bool:
     """Pataviensis, or a people that stands for its realm: Francorum."""
     return any(_ADJECTIVE_ENDING.search(word) for word in words(name))
@@ -83,6 +87,7 @@ sound = rewriter(
 )
 
 
+@cache
 def stem(word: str) -> str:
     """The normalised word without its Latin ending."""
     return _ENDING.sub("", _before_ending(word), count=1)

@@ -17,7 +17,11 @@ _KINSHIP = vocabulary.equivalents(vocabulary.KINSHIP, word_key)
 _HONORIFICS = {word_key(word) for word in vocabulary.HONORIFICS.split()}
 _CALLED = regex.compile(r"dict(?:us|a|[ioe]|[ua]m)|di[tz]e?|dich[oa]|cognomine|quondam")
 _DIOCESE = regex.compile(r"\W*d[iy]oc", regex.I)
-_GENERATION = regex.compile(r"\b(?:(?<young>[ij]unior|ieune|joene)|senior|ainsn|viel\b)", regex.I)
+# Which of his name a man is: each group is one answer.
+_WHICH = regex.compile(
+    r"\b(?:([ij]unior\w*|jeune|joene)|(senior\w*|ainsné|viel)|(II|secund\w+)|(III|ter[ct]i\w+)"
+    r"|(IIII|IV|quart\w+)|(quint\w+)|(VI|sext\w+)|(VII|septim\w+)|(VIII|octa[uv]\w+)|(IX|non[iou]s?))\b"
+)
 _WOMAN = regex.compile(r".+(?<!thom|garci|andre|luc)am?|ie(?:h?ann|anett)e|.+(?:ine|ette)")
 _MAN = regex.compile(r".+(?:us|um|o|[ai]n)")
 _ABBREVIATION = regex.compile(r".*[^aeiousm]")
@@ -105,8 +109,8 @@ def read_traits(
             traits.note_byname("surname", place_key(byname))
     if _WOMAN.fullmatch(given) or _MAN.fullmatch(given):
         traits.note("woman", bool(_WOMAN.fullmatch(given)))
-    if generation := _GENERATION.search(text, name.end, name.phrase[1]):
-        traits.note("younger", bool(generation["young"]))
+    if number := _WHICH.search(text, name.end, name.phrase[1]):
+        traits.note("which", number.lastindex)
     if name.parent or any(child.label == "PER" for child in name.children):
         traits.note(("who in", (name.parent or name).id), name.id)  # no one is his own father
     for kin in actor.get("kin", ()):
@@ -118,6 +122,9 @@ def read_traits(
                 traits.note("parent", relative)
 
     traits.offices = {office(t) for t in actor.get("titles", ()) if not is_honorific(t)}
+    if surname.endswith("z"):  # a town has many a Pero Pérez, each with his trade
+        for trade in traits.offices:
+            traits.note("trade", trade)
     posts = traits.offices - _STATUSES
     origins, seats = [], []
     for place in (place for place in _places(name, following) if place in places):

@@ -186,8 +186,9 @@ BODIES = """
 church ecclesia eclesia aecclesia basilica eglise esglise esglize eglesia iglesia
 monastery monasterium monastirium monesterio mon cenobium coenobium claustrum abbatia abbaye
 monastery moustier prioratus prieuré goczhaus monachi moniales sanctimoniales
-community conventus conventui couvent convent convant couvant congregatio congregationis fratres sorores
-community religiosi religieux religieus domus casa familia canonici
+community conventus conventui couvent convent convant couvant congregatio congregationis
+community fratres fratribus sororibus sorores religiosi religieux religieus
+community domus casa familia canonici
 chapter capitulum chapitre chapistre cabildo
 chapel capella chapelle capellania chapellenie
 hospital hospitale hospicium

@@ -16,6 +16,7 @@ from chartula.index.regests import Regest
 from chartula.index.register import Register
 from chartula.index.site import fragments
 from chartula.index.site.layout import Article, paginate
+from chartula.index.site.search import search_rows
 
 KINDS = {"person": "Persons", "place": "Places", "house": "Houses"}
 CHARTERS_A_PAGE = 250
@@ -35,7 +36,10 @@ def _first_pages(pages: Iterator[tuple[int, str]]) -> dict[str, int]:
 
 def _period(regest: Regest, step: int) -> str:
     year = regest.charter.year
-    return "undated" if year is None else str(year - year % step)
+    if year is None:
+        return "undated"
+    first = year - year % step
+    return f"{first} – {first + step - 1}"
 
 
 class _Site:
@@ -122,32 +126,9 @@ class _Site:
                 entries=sorted(filter(None, named), key=lambda entry: (entry.title, entry.id)),
             )
 
-    def _search_rows(self) -> Iterator[tuple[str, str, str, str, int]]:
-        """Heading, what is shown beside it, other spellings, address, weight."""
-        for kind, _, article in self._articles():
-            for line in article.lines:
-                first = line.entries[0]
-                charters = len({name.charter for entry in line.entries for name in entry.names})
-                text = "not further identified" if line.unidentified else line.text
-                years = "" if line.unidentified else fragments.years(first.years)
-                forms = dict.fromkeys(form for entry in line.entries for form in entry.forms)
-                yield (
-                    f"{article.headword}\t{text}",
-                    " · ".join(
-                        filter(None, (kind, years, f"{charters:,} charter{'s' * (charters > 1)}"))
-                    ),
-                    " ".join(form for form in forms if form != article.headword),
-                    self.address[first],
-                    charters,
-                )
-        for charter in (regest.charter for regest in self.register.calendar):
-            heading = f"No. {charter.number}\t{charter.id}"
-            address = f"charters/{fragments.file_name(charter.id)}"
-            yield heading, f"charter · {fragments.date(charter)}", charter.issued or "", address, 0
-
     def write_assets(self) -> None:
         assets = files(__name__) / "assets"
-        rows = [row[:4] for row in sorted(self._search_rows(), key=lambda row: -row[4])]
+        rows = search_rows(self._articles(), self.register.calendar, self.address)
         # A page opened from disk may load a script, but may not fetch JSON.
         data = json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
         for name, content in {

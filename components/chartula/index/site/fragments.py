@@ -54,9 +54,9 @@ def concordance(names: Iterable[Name]) -> Markup:
     for name in names:
         charter, before, after = name.charter, name.before(_CONTEXT), name.after(_CONTEXT)
         if name.start > _CONTEXT:
-            before = "… " + before.partition(" ")[2]
+            before = "…\u00a0" + before.partition(" ")[2]
         if name.end + _CONTEXT < len(charter.text):
-            after = after.rpartition(" ")[0] + " …"
+            after = after.rpartition(" ")[0] + "\u00a0…"
         year = "undated" if charter.year is None else charter.year
         rows.append(
             f"<li>{_link(name)}no. {charter.number}, {year}</a> "

@@ -8,7 +8,7 @@ from itertools import groupby
 from chartula.index.charters import Name
 from chartula.index.entries import Entry, sort_key
 from chartula.index.grouping import in_order
-from chartula.index.headings import best, capitalised, person_weight
+from chartula.index.headings import best, capitalised, joined, person_weight
 from chartula.index.names import given_key
 from chartula.index.sounds import words
 from chartula.index.traits import split_name
@@ -67,12 +67,13 @@ def _namesakes(entries: list[Entry]) -> Article:
     for entry in entries:
         surname, rest = _given(entry.heading)[1], entry.description
         if surname or rest or len(entry.charters) > 1:
-            lines.append(Line(", ".join(filter(None, (surname, rest))), [entry]))
+            lines.append(Line(joined(surname, rest), [entry]))
         else:
             bare.append(entry)
     lines.sort(key=lambda line: (sort_key(line.text), line.entries[0].names[0].charter.number))
     if bare:
-        lines.append(Line("", bare, unidentified=len(bare) + len(lines) > 1))
+        charters = {entry.names[0].charter for entry in bare}
+        lines.append(Line("", bare, unidentified=bool(lines) or len(charters) > 1))
     return Article(headword, _variants(headword, (f for f in forms if len(f) > 2)), lines)
 
 

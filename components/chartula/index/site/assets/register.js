@@ -1,4 +1,4 @@
 // A link to an entry opens its mentions.
-const openTarget = () => document.querySelector("details:target")?.setAttribute("open", "");
+const openTarget = () => document.getElementById(location.hash.slice(1))?.setAttribute("open", "");
 addEventListener("hashchange", openTarget);
 openTarget();
