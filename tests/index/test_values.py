@@ -131,7 +131,7 @@ QUOTED = (
         (f"{HEAD}vidimus {QUOTED}", None),
         (f"{HEAD}{{DAT anno MCCLXIII}} vidimus {QUOTED}", "1263"),
         (
-            f"§datatio {{DAT anno MCCLXIII}} {HEAD}{QUOTED}§datatio Datum ut supra",
+            f"§datatio {{DAT anno MCCLXIII}} {HEAD}sub hac forma {QUOTED}§datatio Datum ut supra",
             "1263",
         ),
         (
@@ -157,6 +157,32 @@ QUOTED = (
 )
 def test_issued_is_the_charter_s_own_date(marked, issued):
     assert add_values(tagged(marked)).user_data["issued"] == issued
+
+
+@pytest.mark.parametrize(
+    ("marked", "issued"),
+    [
+        ("Datum {DAT anno Domini mcclx}° tercio, die Lune post Letare. Testes", "1263-03-12"),
+        ("Datum {DAT anno Domini} M°.CC°.LX°.III°. Testes", "1263"),
+        ("Fait {DAT l'an mil deus cens} {NUM soixante} et trois. Par le roy", "1263"),
+        ("Datum {LOC Wienne} III {DAT idus Maii anno MCCLXIII}", "1263-05-13"),
+        ("Fecha en era {DAT de mill e trezientos e un anno}", "1263"),
+        ("Datum {DAT anno MCCLX}, tercio regni nostri anno", "1260"),
+        ("Datum {DAT anno MCCLX} {TIM tercio anno regni}", "1260"),
+        ("Datum {DAT anno MCCLX}. {PER I}. cancellarius", "1260"),
+        ("Datum {DAT anno MCCLX} 3 Testes", "1260"),
+        ("Datum indictione VI {DAT kalendis Maii anno MCCLXIII}", "1263-05-01"),
+    ],
+)
+def test_a_date_that_the_tagger_cut_short_is_read_to_its_end_and_no_further(marked, issued):
+    marked = f"§datatio {marked}"
+    assert add_values(tagged(marked)).user_data["issued"] == issued
+    dates = [value["date"] for value in extras(marked, "value") if isinstance(value, dict)]
+    assert all(date[:4] == issued[:4] for date in dates)
+
+
+def test_a_second_opening_that_nothing_announces_is_no_quotation():
+    assert add_values(tagged(f"{HEAD}{FILL}{QUOTED}")).user_data["issued"] == "1200-05-01"
 
 
 def test_a_year_in_doubt_is_told():

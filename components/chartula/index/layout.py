@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cached_property
-from typing import NamedTuple
+
+# An entity or a zone: start and end in tokens, and label.
+Stretch = tuple[int, int, str]
 
 _OPENING = ("invocatio", "intitulatio", "inscriptio")
 _BODY = ("narratio", "dispositio", "sanctio", "corroboratio")
@@ -11,47 +12,44 @@ _BODY = ("narratio", "dispositio", "sanctio", "corroboratio")
 _HEAD = 10
 
 
-class Stretch(NamedTuple):
-    """An entity or a zone, by token offsets."""
-
-    start: int
-    end: int
-    label: str
-
-
 class Layout:
     def __init__(self, zones: Iterable[Stretch]) -> None:
         self._zones = sorted(zones)
-        self._starts = [zone.start for zone in self._zones]
+        self._starts = [zone[0] for zone in self._zones]
 
     def label_at(self, token: int) -> str:
         """Empty where no zone is marked."""
         index = bisect_right(self._starts, token) - 1
-        return self._zones[index].label if index >= 0 and token < self._zones[index].end else ""
+        return self._zones[index][2] if index >= 0 and token < self._zones[index][1] else ""
 
     def last(self, label: str) -> Stretch | None:
-        return next((zone for zone in reversed(self._zones) if zone.label == label), None)
+        return next((zone for zone in reversed(self._zones) if zone[2] == label), None)
+
+    def is_last(self, token: int) -> bool:
+        """Whether no zone begins after it."""
+        return bisect_right(self._starts, token) == len(self._starts)
 
     def is_at_head(self, token: int) -> bool:
-        body = next((zone.start for zone in self._zones if zone.label in _BODY), 0)
+        body = next((start for start, _, label in self._zones if label in _BODY), 0)
         return token <= body + _HEAD and self.label_at(token) != "other"
 
-    def is_quoted(self, token: int) -> bool:
-        return token in self._quotation
+    def _second_opening(self) -> int:
+        """The index of the first zone that opens a charter after the body has begun."""
+        seen: set[str] = set()
+        for index, (_, _, label) in enumerate(self._zones):
+            opens = label in _OPENING or (label == "publicatio" and label in seen)
+            if opens and not seen.isdisjoint(_BODY):
+                return index
+            seen.add(label)
+        return len(self._zones)
 
-    @cached_property
-    def _quotation(self) -> range:
+    def quotation(self) -> range:
         """From a second opening to the last datatio after which the outer charter goes on."""
-        start, end = None, 0
-        closed, notified, begun = 0, False, False
-        for zone in self._zones:
-            opens = zone.label in _OPENING or (notified and zone.label == "publicatio")
-            if start is None:
-                start = zone.start if begun and opens else None
-                notified = notified or zone.label == "publicatio"
-                begun = begun or zone.label in _BODY
-            elif zone.label in _BODY or (zone.label == "datatio" and zone.start - closed > _HEAD):
-                end = closed
-            if start is not None and zone.label == "datatio":
-                closed = zone.end
-        return range(start or 0, end)
+        zones = self._zones[self._second_opening() :]
+        quoted_end = closed = 0
+        for start, end, label in zones:
+            if label in _BODY or (label == "datatio" and start - closed > _HEAD):
+                quoted_end = closed
+            if label == "datatio":
+                closed = end
+        return range(zones[0][0] if zones else 0, quoted_end)

@@ -29,7 +29,7 @@ def test_every_roman_numeral_is_read_whole_and_place_by_place(write):
         spellings = [write(number), "°.".join(parts) + "°", " ".join(parts).lower()]
         spellings.append(spellings[0].lower().replace("v", "u").replace("ii", "ij"))
         for spelling in spellings:
-            if spelling.lower() not in ("dix", "dui", "di"):  # French words
+            if spelling.lower().replace("v", "u") not in ("dix", "di", "du"):  # French words
                 assert read_number(spelling) == number, spelling
 
 

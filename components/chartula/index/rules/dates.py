@@ -1,6 +1,5 @@
 """A date as the Julian calendar has it, at the precision that its words give."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple, NotRequired, TypedDict
 
@@ -14,8 +13,6 @@ from chartula.index.rules.years import split_year
 # Later charters may follow the Gregorian calendar, with other weekdays and another Easter.
 LAST_JULIAN_YEAR = 1582
 MOST_WORDS = 200
-# Its number stops short of a day's: indictione VI VIII kalendas.
-_INDICTION = re.compile(r"J(N+?)(?=N?[KDM]|[^N]|$)")
 
 
 class DateValue(TypedDict):
@@ -104,10 +101,15 @@ def _with_year(day: Day, year: int, styles: str) -> Reading:
 
 
 def _take_indiction(found: list[Word]) -> tuple[list[Word], int | None]:
-    if not (match := _INDICTION.search(kinds_of(found))):
+    kinds = kinds_of(found)
+    if (start := kinds.find("JN")) < 0:
         return found, None
-    number = compose([word.meaning for word in found[slice(*match.span(1))]])
-    return [*found[: match.start()], Word(","), *found[match.end() :]], number
+    # Its number stops short of a day's: indictione VI VIII kalendas.
+    for end in (start + 3, start + 2) if kinds.startswith("JNN", start) else (start + 2,):
+        number = compose([word.meaning for word in found[start + 1 : end]])
+        if number and number <= 15:
+            return [*found[:start], Word(","), *found[end:]], number
+    return found, None
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,8 @@ A anno        E era        J indiction  M month          m the word month
 D the word day             K kalends, nones or ides      P pridie
 U last        X exeunte    W weekday    F feria          S word of a feast's name
 > after       < before     I within     R by so many days from a feast: its eve, morrow or octave
-~ about       H holy, or the word feast  Y where the year stood
+~ about       H holy, or the word feast  w the word week
+Y where the year stood
 """
 
 import re
@@ -36,7 +37,7 @@ _MONTHS = (
     "maii maio maias maius maium maiarum madii madio madias madius mad magii magio magias",
     "iunii iunio iunias iunius iunium iuniarum iun juin juing juign jung jugn joing junno",
     "iulii iulio iulias iulius iulium iuliarum iul juillet juil jullet juignet juingnet jungnet"
-    " juinet",
+    " juinet jugnet",
     "augusti augusto augustas augustus augustum augustarum august augus aug agust agusti agustas"
     " agusto agustus agus aoust aout aost aoost agosto",
     "septemb* septenb* septamb* semptemb* septb* septe setemb* setenb* setiemb* setienb*"
@@ -58,9 +59,9 @@ _WEEKDAYS = (
 _FILLERS = """de du da del dou des les a ab ad sus est erat fuit que qua quo quod qui on
     videlicet scilicet vero autem tunc proxim* prochain* prochein* prouchain* procein* immediat*
     ipsa ipso ipsius eiusdem dict* predict* instant* presenti* presente* hoc hac cantatur cantab*
-    canitur chante chanta decantat* nostri nostre notre nuestro nuestra glorios* monseigneur monsieur
-    madame intrante intrantis entrant andados annos gratie grace gracia salutis humane verbi ceste
-    cest cet etc currente facit fecit consule"""
+    canitur chante chanta decantat* nostri nostre notre nuestro nuestra glorios* monseigneur
+    monsieur madame intrante intrantis entrant andados annos gratie grace gracia salutis humane
+    verbi ceste cest cet etc currente facit fecit consule"""
 _WORDS = Lexicon(
     [(Word("M", number), spellings) for number, spellings in enumerate(_MONTHS, start=1)]
     + [(Word("W", number), spellings) for number, spellings in enumerate(_WEEKDAYS)]
@@ -77,9 +78,11 @@ _WORDS = Lexicon(
         (Word("K", "ides"), "idus idibus iduum id idu idos idib"),
         (Word("P"), "pridie pridias prid"),
         (
-            Word("U"),
+            Word("U", 1),
             "ultim* dernier derrenier darrenier derrain darrain derrenyer postrem* postrim*",
         ),
+        (Word("U", 2), "penultim*"),
+        (Word("w"), "ebdomad* septimana* semaine"),
         (Word("X"), "exeunt* stante astante issant"),
         (Word("F"), "feria feriam ferie fer"),
         (Word(">"), "post apres empres enpres ampres aprez despues depues"),
@@ -112,7 +115,7 @@ _PHRASES = {
     r"(?:m[iy][- ](?:[ck]|qu)ares?me|medi\w+ quadrages\w+|quadrages\w+ medi\w+)": "midlent",
     r"sabb?ato sancto(?: pasch?\w+)?": "vigilia pasche",
     r"(?:vendredi saint|viernes santo)(?![- ](?!l\b|de l\b)\w)": "parasceve",
-    r"(?:a nati[uv]itate|anno nati[uv]itatis)": FROM_CHRISTMAS,
+    r"(?:a ?nati[uv]itate|anno nati[uv]itatis)": FROM_CHRISTMAS,
     r"dominic\w+ (?=in ?carn)": "",
     r"sainte luce": "sainte lucie",
     r"(?:feste|f[eê]te)[- ]dieu": "corpus",

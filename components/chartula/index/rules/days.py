@@ -76,7 +76,7 @@ def _by_number(found: list[Word], kinds: str, month: int) -> Day | None:
         return None
     match, group = matches[0], matches[0].lastindex or 0
     last = match[group] == "U"
-    count = 1 if last else _value(found, match, group)
+    count = found[match.start(group)].meaning if last else _value(found, match, group)
     if not 1 <= count <= 31:
         return None
 
@@ -118,6 +118,8 @@ def _step(step: list[Word], feast: Feast | None) -> _Step | None:
 
 def _by_feast(found: list[Word]) -> Day | None:
     found = [word for word in found if word.kind not in ",&HDMmAY"]
+    if (week := kinds_of(found).find("Ww")) >= 0:  # feria quinta ebdomade Pasche
+        del found[week + 1]
     if not (match := _FEAST.fullmatch(kinds_of(found))):
         return None
     feast = find_feast(frozenset(word.meaning for word in found if word.kind == "S"))

@@ -8,7 +8,7 @@ from chartula.index.rules.numerals import AND, Numeral, numerals
 from chartula.index.rules.spelling import Lexicon, chunks, words
 
 # An ending that the edition sets apart from its figures: `iiii or`, `m. o ccc. o`.
-LOOSE_ENDINGS = frozenset(("o", "or", "to", "ti", "ta", "tem", "cem", "cim", "que", "uo"))
+LOOSE_ENDINGS = frozenset(("o", "or", "to", "ti", "ta", "tem", "cem", "cim", "que"))
 
 _HALF, _PART, _PARTS, _FILLER = "half", "part", "parts", "filler"
 _FRACTION_WORDS = Lexicon(

@@ -19,7 +19,7 @@ AND = Numeral(0)
 
 _CARDINALS = {
     1: "unus una unum unam uno unius unu un une ung uns",
-    2: "duo due duos duas duobus duabus duabis duorum duarum bis deux deus deu dui dous dos",
+    2: "duo due duos duas duobus duabus duabis duorum duarum bis deux deus deu dous dos",
     3: "tres tria tribus trium ter trois troi treis",
     4: "quatuor quater quatre catre quatro cuatro",
     5: "quinque quinquies cinq cinc cint cinque cinco",
@@ -50,7 +50,7 @@ _CARDINALS = {
 }
 _HUNDREDS = {
     200: "ducent dozient docient duzient",
-    300: "trecent trescent tricent trezient trecient trezent",
+    300: "trecent trescent tricent tercent trezient trecient trezent",
     400: "quadringent quadrigent quadragent quadragint quatrocient cuatrocient",
     500: "quingent quinient",
     600: "sexcent secent seiscient",
@@ -76,22 +76,24 @@ _ORDINALS = {
     14: "quatuordecim",
     15: "quindecim",
     16: "sedecim sexdecim",
-    20: "vicesim vigesim vicensim vigensim viginsim",
-    30: "tricesim trigesim tricensim trigensim trecesim",
-    40: "quadragesim quadragensim",
-    50: "quinquagesim quinquagensim",
-    60: "sexagesim sexagensim",
+    20: "vicesim vigesim viginsim",
+    30: "tricesim trigesim trecesim",
+    40: "quadragesim",
+    50: "quinquagesim",
+    60: "sexagesim",
     70: "septuagesim septagesim",
     80: "octogesim octuagesim octagesim octoagesim",
     90: "nonagesim nonogesim",
     100: "centesim",
-    1000: "millesim millensim",
+    1000: "millesim",
 } | {value: stems.replace(" ", "esim ") + "esim" for value, stems in _HUNDREDS.items()}
 _FRENCH_ORDINALS = {1: "premier premer", 2: "second segont", 3: "tiers", 4: "quart", 5: "quint"}
 _FRENCH_ENDING = re.compile(r"(.{2,}?)u?(?:ie[sz]?me|i[sz]?me|esme)")
 
 
 def _inflect(stems: str, endings: str) -> str:
+    if "esim" in stems:
+        stems += f" {stems.replace('esim', 'isim')} {stems.replace('esim', 'ensim')}"
     return " ".join(stem + ending for stem in stems.split() for ending in endings.split())
 
 
@@ -110,10 +112,11 @@ _ENDING = (
 )
 _UNITS = "ix|iu|u?i{0,4}"
 _ROMAN = re.compile(
-    rf"(m{{0,4}}o?(?:cm|cd|d?o?c{{0,4}})o?(?:xc|xl|l?x{{0,4}})o?(?:{_UNITS})){_ENDING}"
+    rf"(m{{0,4}}o?(?:cm|cd|d?o?c{{0,4}})(?:m?o)?(?:xc|xl|l?x{{0,4}})(?:m?o)?(?:{_UNITS})){_ENDING}"
 )
 # iiiixx is four score, and iiic three hundred.
 _MULTIPLIED = re.compile(rf"(m?c{{0,4}})(x?(?:{_UNITS}))(xx|c|m)([lxui]*){_ENDING}")
+_FUSED = re.compile(r"(o|[mclx][mdclxo]+)(.{4,})")  # xlnono
 _ARABIC = re.compile(rf"([1-9]\d{{0,8}}){_ENDING}")
 _FIGURES = {"i": 1, "u": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
 # Common words that also spell a roman numeral with an ending.
@@ -124,12 +127,12 @@ _NOT_ROMAN = re.compile(
 
 
 def _add_figures(figures: str) -> int:
-    values = [_FIGURES[figure] for figure in figures if figure != "o"]
+    values = [_FIGURES[figure] for figure in re.sub("(?<=[clx])mo|o", "", figures)]
     return sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=False))
 
 
 def _in_figures(word: str) -> tuple[Numeral, ...]:
-    if _NOT_ROMAN.fullmatch(word) or (word[0] == "o" and word[1:2] != "c"):
+    if _NOT_ROMAN.fullmatch(word) or (word[0] == "o" and word[1:2] not in ("c", "l", "x")):
         return ()
     if match := _ARABIC.fullmatch(word):
         value = int(match[1])
@@ -163,4 +166,8 @@ def numerals(word: str) -> tuple[Numeral, ...]:
         return (AND,)
     if len(word) > 64:
         return ()
-    return _in_letters(word) or _in_figures(word)
+    if found := _in_letters(word) or _in_figures(word):
+        return found
+    fused = _FUSED.fullmatch(word)
+    tail = _in_letters(fused[2]) if fused else ()
+    return (*_in_figures(fused[1]), *tail) if fused and tail and tail[0].ordinal else ()

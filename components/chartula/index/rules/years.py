@@ -7,6 +7,7 @@ from typing import NamedTuple
 from chartula.index.rules.datewords import Word, kinds_of
 from chartula.index.rules.numbers import compose
 from chartula.index.rules.numerals import Numeral
+from chartula.index.rules.spelling import fold
 
 FIRST_YEAR, LAST_YEAR = 550, 1799
 ERA_LEAD = 38
@@ -54,15 +55,16 @@ def _strain(year: list[Word], rest: list[Word], era: bool) -> int | None:
     return strain + (len(numerals) > 1 and last.figures and (compact or spelt))
 
 
-def _mark_strain(count: bool, following: list[Word]) -> int:
-    """`kalendis` is the day itself, and `kalendas` follows a count; abbreviations tell nothing."""
-    if not following:
-        return 0
+def _count_strain(rest: list[Word], following: list[Word]) -> bool:
+    """A day's number is seldom followed by a comma, or by `kalendis`, which is the day itself.
+
+    `kalendas` tells nothing: scribes write it with a count and without.
+    """
+    if not rest or not following:
+        return False
     if following[0].kind == ",":
-        return count and kinds_of(following[1:2]) in ("K", "D", "M")
-    if following[0].text in ("kalendis", "calendis", "nonis", "idibus"):
-        return count
-    return following[0].text in ("kalendas", "calendas", "nonas", "idus") and not count
+        return kinds_of(following[1:2]) in ("K", "D", "M")
+    return rest[0].kind != "," and fold(following[0].text) in ("calendis", "nonis", "idibus")
 
 
 def split_year(found: list[Word]) -> list[Split]:
@@ -87,9 +89,9 @@ def split_year(found: list[Word]) -> list[Split]:
         number = None if strain is None else compose(_numerals(found[start:cut]))
         if strain is None or number is None or not FIRST_YEAR <= number <= LAST_YEAR:
             continue
-        if cut == end and number % 100 == 0 and re.match(r"&?\?&?N", kinds[end:]):
-            continue  # an unread word inside the year
-        strain += _mark_strain(cut < end and kinds[cut] != ",", found[end:])
+        if cut == end and number % 100 == 0 and re.match(r"&?\?|,!", kinds[end:]):
+            continue  # the unread word may be the rest of the year
+        strain += _count_strain(found[cut:end], found[end:])
         splits.append(Split(number - ERA_LEAD * era, before + found[cut:], strain))
     return splits
 
