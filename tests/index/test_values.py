@@ -171,6 +171,8 @@ def test_issued_is_the_charter_s_own_date(marked, issued):
         ("Datum {DAT anno MCCLX} {TIM tercio anno regni}", "1260"),
         ("Datum {DAT anno MCCLX}. {PER I}. cancellarius", "1260"),
         ("Datum {DAT anno MCCLX} 3 Testes", "1260"),
+        ("Datum {DAT anno MCCLX} ecclesie", "1260"),
+        ("Datum {DAT anno MCCLX} serenissimo rege", "1260"),
         ("Datum indictione VI {DAT kalendis Maii anno MCCLXIII}", "1263-05-01"),
     ],
 )

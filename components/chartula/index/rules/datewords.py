@@ -122,8 +122,9 @@ _PHRASES = {
 }
 _PHRASE = re.compile(rf"\b(?:{'|'.join(f'({phrase})' for phrase in _PHRASES)})")
 _PHRASE_NAMES = list(_PHRASES.values())
+# Misspelt numerals, but not ecclesie, illud or serenissimo.
 _NUMBER_LIKE = re.compile(
-    r"\d.*|.*(?:[cs][ie]m+[oa]|i?esme)\w?|.*(?:xx|cc[clx]|mc|lx|iii).*|[mdclxuio]+"
+    r"\d.*|.*(?<!is)[cs][ie]m+[oa]\w?|.*iesme|[mdclxuio]*(?:xx|cc(?![aeiu])|mc|lx|xl|[iu]ii).*"
 )
 _AMBIGUOUS = {"d", "l", "la", "do", "mo", "ma", "sept", "set", "octaua", "octauam", "octaue"}
 _AMBIGUOUS |= {"diez", "dez", "dies", "mar", "mart", "marci", "marc", "marco"} | {
