@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from lxml.html import fromstring
 from spacy import displacy
 
 from chartula import COLORS
@@ -61,6 +62,14 @@ def test_any_spans_and_zones_keep_the_text_and_cover_their_words(show):
             [...text.querySelectorAll(`[data-label=L${n}]`)].map(e => e.textContent).join(""))])""",
     )
     assert found == expected
+
+
+def test_a_very_long_zone_is_divided_between_its_spans():
+    text = "Ego H. dono. " * 2000
+    spans = [Mention(start, start + 11, "LEG") for start in range(0, len(text), 13)]
+    paragraphs = fromstring(html.render_charter(text, spans)).findall(".//p")
+    assert len(paragraphs) == 3 and sum(map(len, paragraphs)) == len(spans)
+    assert "".join(paragraph.text_content() for paragraph in paragraphs) == text
 
 
 def test_markup_anywhere_stays_text(show):

@@ -42,7 +42,7 @@ def read(tmp_path):
         [task(annotation(HUGO, OMER, updated_at="2026"), annotation(HUGO, updated_at="2025"))],
         [task(annotation(HUGO, OMER, ground_truth=True), annotation(HUGO, updated_at="2025"))],
         [task(annotation(HUGO | {"start": 7, "end": 11}, OMER | {"start": 15, "end": 25}))],
-        [task(annotation(HUGO | {"end": 11, "text": "Hugo "}, OMER))],
+        [task(annotation(HUGO | {"end": 11.0, "text": "Hugo "}, OMER))],
         [DATA | {"id": 41, "label": [HUGO, OMER], "annotator": 1, "annotation_id": 3}],
     ],
     ids=["json", "one", "skipped", "latest", "truth", "utf-16", "double click", "json-min"],

@@ -40,6 +40,6 @@ def open_archive(source: Path | IO[bytes], kind: str, megabytes: int) -> Iterato
 def parse(data: bytes) -> etree._Element:
     """No such program writes a DOCTYPE, which alone could declare entities."""
     root = etree.fromstring(data, etree.XMLParser(resolve_entities=False))
-    if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+    if root.getroottree().docinfo.doctype:  # type: ignore[union-attr]
         raise InputError("its XML has a DOCTYPE, which this format does not allow")
     return root

@@ -22,6 +22,8 @@ _FRAGMENT = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 def read(path: Path, options: ReadOptions = DEFAULTS) -> Iterator[Doc]:
     """One .ann file, or all in a folder."""
     for file in sorted(path.glob("*.ann")) if path.is_dir() else [path]:
+        if file.suffix == ".txt":
+            file = file.with_suffix(".ann")
         text_file, meta_file = file.with_suffix(".txt"), file.with_suffix(".meta")
         if not text_file.is_file():
             raise InputError(f"its text, {text_file.name}, is not beside it")
@@ -29,7 +31,7 @@ def read(path: Path, options: ReadOptions = DEFAULTS) -> Iterator[Doc]:
         identity = decode(meta_file.read_bytes(), options) if meta_file.is_file() else None
         spans = zones = None
         if options.annotations:
-            found = list(_spans(file.with_suffix(".ann"), text, options))
+            found = list(_spans(file, text, options))
             spans = [trimmed(span, text) for span in found if span.label not in ZONES]
             zones = [span for span in found if span.label in ZONES] or None
         about = load_identity(identity, file.stem)

@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TextIO
+from typing import Any, TextIO
 
 from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc
@@ -32,7 +32,7 @@ class _Words:
 
     def __init__(self, doc: Doc) -> None:
         self.text = text = doc.text
-        offsets = doc.to_array([IDX, LENGTH]).reshape(-1, 2).tolist()
+        offsets: list[Any] = doc.to_array([IDX, LENGTH]).tolist()
         kept = [(at, at + size) for at, size in offsets if not _BLANK.match(text, at)]
         self.starts, self.ends = [start for start, _ in kept], [end for _, end in kept]
         self.forms = [text[start:end] for start, end in kept]

@@ -37,7 +37,7 @@ def read_rows(
 
 def _lines(path: Path, options: ReadOptions) -> Iterator[str]:
     for number, line in enumerate(decode_lines(path, options), 1):
-        if line is None or "\0" in line:
+        if line is None or (number == 1 and "\0" in line):  # UTF-16 without its mark
             raise InputError(
                 f"line {number} is not {options.encoding}: save the table as CSV UTF-8, or name "
                 "its encoding, such as --encoding windows-1252"

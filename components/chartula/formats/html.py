@@ -25,6 +25,9 @@ _ASSETS = files("chartula.formats") / "assets"
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;", "\0": "\ufffd"}
 _SPECIAL = re.compile(f"[{''.join(_ESCAPES)}]")
 _LONGEST_CAPTION = 100
+# A browser's time grows faster than a paragraph, so a very long one ends at the next stop.
+_LONGEST_PARAGRAPH = 10_000
+_STOP = re.compile(r"[.;\n]\s+|\n")
 
 
 def _escape(text: str) -> str:
@@ -52,17 +55,25 @@ def render_charter(
     """One charter's wording as HTML. `spans[i]` has the id `{prefix}{i}`, for links to it."""
     prefix = _escape(prefix)
     parts: list[str] = []
+    depth = length = 0
     for event, value in events(text, spans, zones):
         if event is Event.TEXT:
+            length += len(value)
+            if length > _LONGEST_PARAGRAPH and not depth and (stop := _STOP.search(value)):
+                parts.append(f"{_escape(value[: stop.end()])}</p><p>")
+                value, length = value[stop.end() :], 0
             parts.append(_escape(value))
         elif event is Event.CLOSE:
+            depth -= 1
             parts.append("</span></span>")
         elif event is Event.ZONE:
+            length = 0
             label = f' data-label="{_escape_label(value[-1])}"' if value else ""
             name = _escape_label(" · ".join(value))
             parts.append("</p></div>" if parts else "")
             parts.append(f'<div class="chartula-zone"{label} data-name="{name}"><p>')
         else:
+            depth += 1
             id = f' id="{prefix}{value}"' if event is Event.OPEN else ""
             parts.append(f'<span class="chartula-span"{id}{_attributes(spans[value])}><span>')
     return f'<div class="chartula-text">{"".join(parts)}</p></div></div>'

@@ -50,8 +50,8 @@ def write(docs: Iterable[Doc], path: Path) -> None:
                 for start, end, label, score, _ in spans:
                     seen[control][label] = None
                     value = {"start": start, "end": end, "text": text[start:end], "labels": [label]}
-                    region = {"id": f"r{len(regions)}", "from_name": control, "to_name": "text"}
-                    region = {**region, "type": "labels", "value": value}
+                    link = {"id": f"r{len(regions)}", "from_name": control, "to_name": "text"}
+                    region = {**link, "type": "labels", "value": value}
                     regions.append(region if score is None else {**region, "score": score})
             # Under one key, since JSON-MIN would overwrite a plain `id` with the task's number.
             about = {"id": doc.user_data.get("id"), "meta": doc.user_data.get("meta") or {}}
@@ -121,11 +121,10 @@ def _charter(
         if "start" not in value:  # a relation or a choice
             continue
         try:
-            if type(value["start"]) is not int or type(value["end"]) is not int:
-                raise InputError("a span cannot be aligned: it is not marked in a Text element")
+            offsets = _offset(value["start"]), _offset(value["end"])
             if "labels" not in value:  # a comment on a span
                 continue
-            [(start, end)] = aligner.locate([(value["start"], value["end"])], value.get("text"))
+            [(start, end)] = aligner.locate([offsets], value.get("text"))
             if not value["labels"]:
                 raise InputError(f"the span {aligner.text[start:end]!r:.60} has no label")
         except InputError as error:
@@ -140,6 +139,13 @@ def _charter(
     return make_doc(
         aligner.text, id=id, meta=meta, spans=spans, zones=zones or None, vocab=options.vocab
     )
+
+
+def _offset(value: Any) -> int:
+    digits = str(value).removesuffix(".0")
+    if not digits.isdecimal():  # HyperText and Paragraphs give paths instead
+        raise InputError(f"a span cannot be aligned: {value!r:.40} is no offset in a Text element")
+    return int(digits)
 
 
 def _regions(task: Json, is_export: bool, name: str) -> list[Json] | None:
