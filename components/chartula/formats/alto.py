@@ -17,7 +17,7 @@ from chartula.formats.options import DEFAULTS, ReadOptions
 def read(path: Path, options: ReadOptions = DEFAULTS) -> Iterator[Doc]:
     root = files.parse(path, options).getroot()
     labels = {tag.get("ID"): tag.get("LABEL", "") for tag in root.iterfind("{*}Tags/*")}
-    image = first_text(root, "Description/sourceImageInformation/fileName")
+    image = first_text([root], "Description/sourceImageInformation/fileName")
     pages = root.findall("{*}Layout/{*}Page")
     for number, page in enumerate(pages, 1):
         lines = (_line(line, labels) for line in page.iter("{*}TextLine"))

@@ -41,22 +41,20 @@ def annotate(
     source: Path, docs: Iterable[Doc], path: Path, options: ReadOptions = DEFAULTS
 ) -> None:
     """Save `source` to `path` with the spans of `docs`, the tagged Docs of `read(source)`."""
-    tree = files.parse(source, options)
-    transkribus.remove_ours(tree.getroot())
-    pages = map(_TaggedPage, tree.findall("{*}Page"))
-    for page, spans in paired(((page, page.wording) for page in pages if page.lines), docs):
-        spans, overruled = give_way(spans, page.spans(), page.wording.text)
-        for number, span in enumerate(sorted(spans, key=outer_first), 1):
-            page.add(span, number)
-        report_overruled(source, overruled)
-    files.save(tree, path, like=source)
+    with files.editing(source, path, options) as root:
+        transkribus.remove_ours(root)
+        pages = map(_TaggedPage, root.findall("{*}Page"))
+        for page, spans in paired(((page, page.wording) for page in pages if page.lines), docs):
+            spans, overruled = give_way(spans, page.spans(), page.wording.text)
+            for number, span in enumerate(sorted(spans, key=outer_first), 1):
+                page.add(span, number)
+            report_overruled(source, overruled)
 
 
 def strip(source: Path, path: Path, options: ReadOptions = DEFAULTS) -> None:
     """Save `source` to `path` without what `annotate` added."""
-    tree = files.parse(source, options)
-    transkribus.remove_ours(tree.getroot())
-    files.save(tree, path, like=source)
+    with files.editing(source, path, options) as root:
+        transkribus.remove_ours(root)
 
 
 class _TaggedPage(Page):

@@ -1,8 +1,7 @@
 """CEI, as Monasterium.net's schema has it: where the wording is, and which tags may stand where."""
 
 import re
-from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from lxml.builder import E
@@ -12,13 +11,16 @@ from chartula.formats.markup.dialect import (
     Form,
     Kind,
     Marks,
-    ancestor,
+    find,
     first_text,
+    names,
     parse_score,
 )
-from chartula.formats.markup.files import Element, string
+from chartula.formats.markup.files import Element, local_name, string
 from chartula.labels import ZONES
 
+# A tag of ours that has any other, such as `reg`, has been taken over by an editor.
+_OWN_ATTRIBUTES = {"type", "id", "n", "certainty"}
 _TERM = ("index", "setPhrase")
 _FORMS = {
     "PER": Form(("persName",)),
@@ -45,7 +47,6 @@ _EDITORS_TAGS = {
     **{form.names[0]: label for label, form in _FORMS.items() if not form.type},
     "rolename": "TITLE",
     "dateRange": "DAT",
-    "measure": "",
 }
 _ZONES = set(ZONES) - {"apprecatio", "other"}  # these two have no element that a tenor may hold
 
@@ -53,9 +54,9 @@ _ZONES = set(ZONES) - {"apprecatio", "other"}  # these two have no element that 
 _NAMES = {"persName", "orgName", "placeName", "geogName"}
 _INDEXING = _NAMES | {"index", "testis", "date", "dateRange", "num", "measure"}
 _MATTER = _INDEXING | {"quote", "cit", "foreign", "anchor", "ref", "note"}
-_ORIGINAL = {"expan", "add", "supplied", "del", "corr", "space", "damage", "c", "sic"} | {
-    "handShift", "unclear", "hi", "pb", "lb", "sup", "pict", "app",
-}  # fmt: skip
+_ORIGINAL = names(
+    "expan add supplied del corr space damage c sic handShift unclear hi pb lb sup pict app"
+)
 _PROSE = _ORIGINAL | _MATTER
 _FORMULA = _PROSE | _ZONES | {"setPhrase", "notariusSub", "rogatio", "intercessio"}
 _NAME_PARTS = _ORIGINAL | {"foreign", "note"}
@@ -89,7 +90,7 @@ def _holds(parent: str, child: str) -> bool:
     return child in content or child not in _KNOWN
 
 
-@cache
+@lru_cache(maxsize=1 << 12)
 def _choose(
     form: Form, parents: frozenset[str], children: frozenset[str], inner: frozenset[Form]
 ) -> str | None:
@@ -110,11 +111,14 @@ class Cei(Dialect):
         Kind(zone, True): Form((zone,)) if zone in _ZONES else Form(("setPhrase",), zone)
         for zone in ZONES
     }
+    is_strict = True
     other_entity = _TERM
     other_zone = ("setPhrase",)
-    editors_tags = {name: Kind(label) for name, label in _EDITORS_TAGS.items()} | {
-        zone: Kind(zone, True) for zone in (*_ZONES, "apprecatio")
-    }
+    editors_tags = (
+        {name: Kind(label) for name, label in _EDITORS_TAGS.items()}
+        | {zone: Kind(zone, True) for zone in (*_ZONES, "apprecatio")}
+        | {"measure": Kind("MON", is_vague=True)}
+    )
     omitted = frozenset(("note", "divNotes", "del", "figure", "bibl", "anchor", "ptr", "head"))
     blocks = frozenset(("p", "pTenor", "div", "list", "item"))
     opening = (
@@ -128,7 +132,8 @@ class Cei(Dialect):
     def containers(self, root: Element) -> list[Element]:
         return list(root.iter("{*}tenor"))
 
-    def describe(self, container: Element, *, alone: bool) -> tuple[str | None, dict[str, Any]]:
+    def describe(self, own: list[Element]) -> tuple[str | None, dict[str, Any]]:
+        container = own[0]
         body = container.getparent()
         if body is None:
             return None, {}
@@ -136,15 +141,15 @@ class Cei(Dialect):
         if self.is_verbatim(container) and idno is not None:
             return string(idno), {}
         meta = {
-            "idno": first_text(body, "idno"),
+            "idno": first_text([body], "idno"),
             "date": _date(body),
-            "place": first_text(body, "chDesc/issued/placeName"),
-            "abstract": first_text(body, "chDesc/abstract"),
-            "archive": first_text(body, "chDesc/witnessOrig/archIdentifier/arch"),
-            "language": first_text(body, "chDesc/lang_MOM"),
+            "place": first_text([body], "chDesc/issued/placeName"),
+            "abstract": first_text([body], "chDesc/abstract"),
+            "archive": first_text([body], "chDesc/witnessOrig/archIdentifier/arch"),
+            "language": first_text([body], "chDesc/lang_MOM"),
         }
         # An idno is unique within one archive only; the Atom entry's id, everywhere.
-        entry = first_text(ancestor(container, "entry"), "id")
+        entry = first_text((element for element in own if local_name(element) == "entry"), "id")
         id = entry or (idno is not None and idno.get("id")) or meta["idno"]
         return id, {key: value for key, value in meta.items() if value}
 
@@ -157,8 +162,8 @@ class Cei(Dialect):
 
     def marks(self, element: Element) -> Marks:
         fields = dict(re.findall(r"(\w+):(\S+)", element.get("n", "")))
-        ours, score = fields.get("resp") == "chartula", parse_score(fields.get("cert"))
-        return Marks(ours, score, element.get("id"), fields.get("next"))
+        ours = fields.get("resp") == "chartula" and _OWN_ATTRIBUTES.issuperset(element.keys())
+        return Marks(ours, parse_score(fields.get("cert")), element.get("id"), fields.get("next"))
 
     def attributes(self, name: str, marks: Marks) -> str:
         # Only `id` and `n` are allowed on all our elements, and `resp` on none.
@@ -182,19 +187,16 @@ class Cei(Dialect):
         return name not in self.blocks
 
     def choose(
-        self, kind: Kind, parents: Iterable[str], children: Iterable[str], inner: Iterable[Kind]
+        self, kind: Kind, parents: frozenset[str], children: frozenset[str], inner: frozenset[Kind]
     ) -> str | None:
-        forms = frozenset(map(self.form, inner))
-        return _choose(self.form(kind), frozenset(parents), frozenset(children), forms)
+        return _choose(self.form(kind), parents, children, frozenset(map(self.form, inner)))
 
 
 def _date(body: Element) -> str:
     """`13070222` as `1307-02-22`, where nines stand for what is unknown."""
-    for name in ("date", "dateRange"):
-        if (date := body.find(f"{{*}}chDesc/{{*}}issued/{{*}}{name}")) is not None:
-            days = []
-            for value in filter(None, map(date.get, ("value", "from", "to"))):
-                day = f"{value[:-4]:0>4}-{value[-4:-2]}-{value[-2:]}"
-                days.append(re.sub(r"^9999.*|-(99|00).*", "", day))
-            return "/".join(dict.fromkeys(filter(None, days))) or " ".join(string(date).split())
+    for date in find([body], "chDesc/issued/date", "chDesc/issued/dateRange"):
+        values = filter(None, map(date.get, ("value", "from", "to")))
+        days = (f"{value[:-4]:0>4}-{value[-4:-2]}-{value[-2:]}" for value in values)
+        known = (re.sub(r"^9999.*|-(99|00).*", "", day) for day in days)
+        return "/".join(dict.fromkeys(filter(None, known))) or first_text([date], ".")
     return ""

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
@@ -11,10 +11,11 @@ from chartula.formats.markup.files import Element, local_name, string
 
 
 class Kind(NamedTuple):
-    """What a tag says of its text. An empty label stands for a name of unknown kind."""
+    """What a tag says of its text."""
 
     label: str
     is_zone: bool = False
+    is_vague: bool = False  # it may mean something else: respect it, but give no span for it
 
 
 class Marks(NamedTuple):
@@ -44,7 +45,7 @@ def parse_score(text: str | None) -> float | None:
 
 def written_score(score: float | None) -> float | None:
     """TEI allows only a probability."""
-    return round(score, 3) if score is not None and 0 <= score <= 1 else None
+    return round(score * 1000) / 1000 if score is not None and 0 <= score <= 1 else None
 
 
 class Dialect(ABC):
@@ -53,6 +54,7 @@ class Dialect(ABC):
     other_entity: tuple[str, ...]  # for labels without a form
     other_zone: tuple[str, ...]
     editors_tags: Mapping[str, Kind]  # by element name, whatever the type
+    is_strict = False  # whether `choose` has more to say than `is_host` and `is_phrase`
     omitted: frozenset[str]
     blocks: frozenset[str]
     # A new file: what stands before and after its charters.
@@ -82,6 +84,10 @@ class Dialect(ABC):
         """Whether the element's text is no part of the wording."""
         return name in self.omitted
 
+    def paratext(self, root: Element) -> set[Element]:
+        """Further elements to omit, which only the rest of the file gives away."""
+        return set()
+
     def count(self, root: Element) -> int:
         """The number of charters, with a wording or without."""
         return sum(1 for body in root.iter("{*}body") if ancestor(body, "body") is None)
@@ -91,8 +97,8 @@ class Dialect(ABC):
         """The element that holds the wording, for each charter."""
 
     @abstractmethod
-    def describe(self, container: Element, *, alone: bool) -> tuple[str | None, dict[str, Any]]:
-        """A charter's id and metadata. `alone`: the file has no other charter."""
+    def describe(self, own: list[Element]) -> tuple[str | None, dict[str, Any]]:
+        """A charter's id and metadata, from its container and ancestors that hold no other."""
 
     @abstractmethod
     def is_verbatim(self, container: Element) -> bool:
@@ -118,11 +124,15 @@ class Dialect(ABC):
         """Whether our tags may go around that element."""
 
     def choose(
-        self, kind: Kind, parents: Iterable[str], children: Iterable[str], inner: Iterable[Kind]
+        self, kind: Kind, parents: frozenset[str], children: frozenset[str], inner: frozenset[Kind]
     ) -> str | None:
         """The element for a span that stands in `parents`, around the editor's `children` and
         our `inner` spans; None if the schema allows none."""
         return self.form(kind).names[0]
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 def ancestor(element: Element, *names: str) -> Element | None:
@@ -130,16 +140,19 @@ def ancestor(element: Element, *names: str) -> Element | None:
     return next((above for above in element.iterancestors() if local_name(above) in names), None)
 
 
-def first_text(element: Element | None, *paths: str) -> str:
-    """The text, on one line, at the first of `paths` that has any. Names need no namespace."""
-    for path in paths if element is not None else ():
-        if (found := element.find(any_namespace(path))) is not None and (
-            words := string(found).split()
-        ):
-            return " ".join(words)
-    return ""
+def find(elements: Iterable[Element], *paths: str) -> Iterator[Element]:
+    """The first match of each path under each element. Names need no namespace."""
+    for element in elements:
+        for path in paths:
+            if (found := element.find(_any_namespace(path))) is not None:
+                yield found
+
+
+def first_text(elements: Iterable[Element], *paths: str) -> str:
+    """The first text that `find` comes upon, on one line."""
+    return next(filter(None, (" ".join(string(e).split()) for e in find(elements, *paths))), "")
 
 
 @cache
-def any_namespace(path: str) -> str:
+def _any_namespace(path: str) -> str:
     return re.sub(r"(^|/)(?=\w)", r"\1{*}", path)

@@ -17,7 +17,8 @@ from chartula.formats.markup import files
 from chartula.formats.markup.dialect import Dialect, ancestor
 from chartula.formats.markup.files import Element, string
 from chartula.formats.markup.placement import place
-from chartula.formats.markup.spans import from_doc, give_way, paired, report_overruled, to_doc
+from chartula.formats.markup.query import select
+from chartula.formats.markup.spans import Span, from_doc, give_way, paired, report_overruled, to_doc
 from chartula.formats.markup.tags import read_spans, remove_ours
 from chartula.formats.markup.tree import Layout
 from chartula.formats.options import DEFAULTS, ReadOptions
@@ -37,14 +38,19 @@ class Editions:
         dialect = self.dialect
         root = files.parse(path, options).getroot()
         containers = _containers(root, options, dialect)
-        alone = len(containers) == 1
+        sharing = Counter(above for container in containers for above in container.iterancestors())
+        paratext = dialect.paratext(root)
         seen: Counter[str] = Counter()
         for number, container in enumerate(containers, 1):
-            layout = Layout(container, dialect)
+            layout = Layout(container, dialect, paratext)
             if not _has_wording(layout):
                 continue
-            id, meta = dialect.describe(container, alone=alone)
-            id = id or (path.stem if alone else f"{path.stem}:{number}")
+            own = [
+                container,
+                *(above for above in container.iterancestors() if sharing[above] == 1),
+            ]
+            id, meta = dialect.describe(own)
+            id = id or (path.stem if len(containers) == 1 else f"{path.stem}:{number}")
             seen[id] += 1
             if layout.verbatim:
                 meta = _read_metadata(container)
@@ -68,30 +74,23 @@ class Editions:
 
         They replace any tags that an earlier call added.
         """
-        dialect = self.dialect
-        tree = files.parse(source, options)
-        root = tree.getroot()
-        # Found first, as `read` finds them: an XPath may count on the tags that are there.
-        containers = _containers(root, options, dialect)
-        remove_ours(root, dialect)
-        taken = set(root.xpath("//@xml:id | //@id")) | {
-            instruction.get("start") for instruction in root.iter(etree.ProcessingInstruction)
-        }
-        ids = (id for number in count(1) if (id := f"chartula-{number}") not in taken)
-        layouts = filter(_has_wording, (Layout(container, dialect) for container in containers))
-        tags = overruled = 0
-        for layout, spans in paired(((layout, layout.wording) for layout in layouts), docs):
-            spans, lost = give_way(spans, read_spans(layout, dialect), layout.wording.text)
-            tags += place(spans, layout, dialect, ids)
-            overruled += lost
-        files.save(tree, path, like=source, waiting_tags=tags)
+        dialect, overruled = self.dialect, 0
+        with files.editing(source, path, options) as root:
+            # Found first, as `read` finds them: an XPath may count on the tags that are there.
+            containers = _containers(root, options, dialect)
+            remove_ours(root, dialect)
+            ids, paratext = _free_ids(root), dialect.paratext(root)
+            layouts = filter(_has_wording, (Layout(each, dialect, paratext) for each in containers))
+            for layout, spans in paired(((layout, layout.wording) for layout in layouts), docs):
+                spans, lost = give_way(spans, read_spans(layout, dialect), layout.wording.text)
+                place(spans, layout, dialect, ids)
+                overruled += lost
         report_overruled(source, overruled)
 
     def strip(self, source: Path, path: Path, options: ReadOptions = DEFAULTS) -> None:
         """Save `source` to `path` without what `annotate` added."""
-        tree = files.parse(source, options)
-        remove_ours(tree.getroot(), self.dialect)
-        files.save(tree, path, like=source)
+        with files.editing(source, path, options) as root:
+            remove_ours(root, self.dialect)
 
     def write(self, docs: Iterable[Doc], path: Path) -> None:
         """A new file, from which `read` gives back the same texts, ids, metadata and spans."""
@@ -105,12 +104,28 @@ class Editions:
                 charter, container = dialect.new_charter(id)
                 _write_metadata(charter[0], doc.user_data.get("meta") or {}, id)
                 container.text = _writable(doc.text, id)
-                layout = Layout(container, dialect)
-                spans = from_doc(doc, layout.wording)
-                # Spans without a score are a person's work, which tagging again must not replace.
-                place(spans, layout, dialect, ids, ours=any(s.score is not None for s in spans))
+                layout = Layout(container, dialect, set())
+                place(_with_authors(from_doc(doc, layout.wording)), layout, dialect, ids)
                 file.write(files.reveal(etree.tostring(charter, encoding="unicode")) + "\n")
             file.write(f"{dialect.closing}\n")
+
+
+def _free_ids(root: Element) -> Iterator[str]:
+    taken = set(files.xpath(root, "//@*[starts-with(., 'chartula-')]"))
+    taken.update(mark.get("start") for mark in root.iter(etree.ProcessingInstruction))
+    return (id for number in count(1) if (id := f"chartula-{number}") not in taken)
+
+
+def _with_authors(spans: list[Span]) -> list[Span]:
+    """Spans without a score are a person's work, which tagging must not replace.
+
+    A pipeline may give its zones no score, so they go by the entities.
+    """
+    is_tagged = any(span.score is not None for span in spans)
+    return [
+        span._replace(ours=is_tagged if span.kind.is_zone else span.score is not None)
+        for span in spans
+    ]
 
 
 def _has_wording(layout: Layout) -> bool:
@@ -118,29 +133,9 @@ def _has_wording(layout: Layout) -> bool:
 
 
 def _containers(root: Element, options: ReadOptions, dialect: Dialect) -> list[Element]:
-    found = _select(root, options.element) if options.element else dialect.containers(root)
+    found = select(root, options.element) if options.element else dialect.containers(root)
     members = set(found)
     return [element for element in found if members.isdisjoint(element.iterancestors())]
-
-
-def _select(root: Element, query: str) -> list[Element]:
-    """The elements of a name or an XPath. Names match in any namespace, whatever their prefix."""
-    if re.match(r"[\w:.-]+(\[|/|$)", query):
-        query = f"//{query}"
-    # String literals, attributes, functions, axes and operators are matched only to be kept.
-    kept = r"""("[^"]*"|'[^']*'|@[\w:.-]+|[\w-]+\s*(?:\(|::)|(?<=\s)(?:and|or|div|mod)(?=\s))"""
-    anywhere = re.sub(
-        kept + r"|(?:[^\W\d][\w.-]*:)?([^\W\d][\w.-]*)",
-        lambda match: match[1] or f"*[local-name()='{match[2]}']",
-        query,
-    )
-    try:
-        found = root.xpath(anywhere)
-    except etree.XPathError as error:
-        raise InputError(f"--element {query} is no element name or XPath: {error}") from error
-    if not isinstance(found, list) or not all(isinstance(getattr(e, "tag", 0), str) for e in found):
-        raise InputError(f"--element {query} must select elements, not their text or attributes")
-    return found
 
 
 def _writable(text: str, charter: object) -> str:

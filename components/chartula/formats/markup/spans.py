@@ -18,7 +18,7 @@ from chartula.formats.options import ReadOptions
 Charter = TypeVar("Charter")
 
 # Labels that an editor would not tell apart: a tag of either doubles a tag of the other.
-_FAMILIES = {"NAT": "LOC", "TIM": "DAT", "MEA": "MON"}
+_FAMILIES = {"NAT": "LOC", "TIM": "DAT"}
 _UNCOVERED = regex.compile(b"\0+")
 _WORDS = regex.compile(r"\w(?:.*\S)?", regex.DOTALL)
 
@@ -29,6 +29,7 @@ class Span(NamedTuple):
     kind: Kind
     score: float | None = None
     extra: Mapping[str, Any] | None = None
+    ours: bool = True  # whether it is written as made by a machine
 
 
 def outer_first(span: Span) -> tuple[int, int, bool]:
@@ -37,7 +38,7 @@ def outer_first(span: Span) -> tuple[int, int, bool]:
 
 def in_wording(found: Iterable[Span], wording: Wording) -> list[Span]:
     """Spans of the raw text as spans of the wording, without those that hold none of it."""
-    spans = (Span(*wording.from_raw(span.start, span.end), *span[2:]) for span in found)
+    spans = (Span._make(wording.from_raw(span.start, span.end) + span[2:]) for span in found)
     return [span for span in spans if span.start < span.end]
 
 
@@ -47,8 +48,8 @@ def to_doc(
     """A charter without any entity, or without any zone, counts as not annotated with them."""
     entities: dict[tuple[int, int, str], Mention] = {}
     zones: dict[tuple[int, int, str], Mention] = {}
-    for start, end, (label, is_zone), score, extra in sorted(spans, key=outer_first):
-        if label:
+    for start, end, (label, is_zone, is_vague), score, extra, _ in sorted(spans, key=outer_first):
+        if label and not is_vague:
             group = zones if is_zone else entities
             group.setdefault((start, end, label), Mention(start, end, label, score, extra))
     return make_doc(
@@ -65,10 +66,12 @@ def from_doc(doc: Doc, wording: Wording) -> list[Span]:
     """The Doc's zones and entities, without the blanks at their edges."""
     spans = []
     for key in ZONES_KEY, ENTITIES_KEY:
+        kinds: dict[str, Kind] = {}
         for start, end, label, score, _ in mentions(doc, key):
+            kind = kinds.get(label) or kinds.setdefault(label, Kind(label, key == ZONES_KEY))
             start, end = wording.trim(start, end)
             if start < end:
-                spans.append(Span(start, end, Kind(label, key == ZONES_KEY), score))
+                spans.append(Span(start, end, kind, score))
     return spans
 
 
@@ -79,13 +82,22 @@ def paired(
     remaining = iter(docs)
     for number, (charter, wording) in enumerate(charters, 1):
         doc = next(remaining, None)
-        if doc is None or doc.text != wording.text:
+        if doc is None or not _is_of(doc, wording.text):
             raise InputError(
                 f"charter {number} has no Doc of its text: give one for each, in order"
             )
         yield charter, from_doc(doc, wording)
     if next(remaining, None) is not None:
         raise InputError("there are more Docs than charters: give one for each, in order")
+
+
+def _is_of(doc: Doc, text: str) -> bool:
+    """By its length and a sample of its tokens, as `doc.text` takes as long as reading the file."""
+    if not doc:
+        return not text
+    sample = (doc[index] for index in range(0, len(doc), len(doc) // 16 + 1))
+    ends_alike = text[doc[-1].idx :] == doc[-1].text_with_ws
+    return ends_alike and all(text.startswith(token.text, token.idx) for token in sample)
 
 
 def give_way(ours: list[Span], editors: list[Span], text: str) -> tuple[list[Span], int]:

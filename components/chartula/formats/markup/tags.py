@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote
 from lxml import etree
 
 from chartula.formats.markup.dialect import Dialect, Kind, Marks, parse_score
-from chartula.formats.markup.files import CLOSE, OPEN, Element, local_name
+from chartula.formats.markup.files import CLOSE, OPEN, Element, local_name, xpath
 from chartula.formats.markup.spans import Span, in_wording
 from chartula.formats.markup.tree import INSTRUCTION, Layout
 
@@ -50,14 +50,12 @@ def read_spans(layout: Layout, dialect: Dialect) -> list[Span]:
 
 def remove_ours(root: Element, dialect: Dialect) -> None:
     """Unwrap the elements that are marked as ours, and drop our processing instructions."""
-    for element in root.xpath(
-        "//@resp[contains(., 'chartula')]/.. | //@n[contains(., 'chartula')]/.."
-    ):
+    for element in xpath(root, "//*[@*[contains(., 'chartula')]]"):
         if local_name(element) in dialect.tag_names and dialect.marks(element).ours:
             element.tag = "chartula-removed"
     etree.strip_tags(root, "chartula-removed")
-    for instruction in list(root.iter(etree.ProcessingInstruction)):
-        if instruction.target == INSTRUCTION and instruction.get("resp") == "chartula":
+    for instruction in xpath(root, f"/*//processing-instruction('{INSTRUCTION}')"):
+        if instruction.get("resp") == "chartula":
             _drop(instruction)
 
 

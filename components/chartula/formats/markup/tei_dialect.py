@@ -1,6 +1,7 @@
 """TEI P5: where the wording is, and which tags may stand where."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from lxml.builder import E
@@ -11,8 +12,9 @@ from chartula.formats.markup.dialect import (
     Kind,
     Marks,
     ancestor,
-    any_namespace,
+    find,
     first_text,
+    names,
     parse_score,
 )
 from chartula.formats.markup.files import Element, local_name
@@ -22,10 +24,8 @@ from chartula.labels import ZONES
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 _RESP = "urn:chartula"  # a pointer that needs no entry in the editor's header
 
-
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+# A tag of ours that has any other, such as `ref`, has been taken over by an editor.
+_OWN_ATTRIBUTES = {"type", "resp", "cert", f"{_XML}id", "prev", "next"}
 
 _FORMS = {
     "PER": Form(("persName",)),
@@ -51,13 +51,26 @@ _FORMS = {
 _EDITORS_TAGS = {
     **{form.names[0]: label for label, form in _FORMS.items() if not form.type},
     **dict.fromkeys(("settlement", "region", "country", "district"), "LOC"),
-    **dict.fromkeys(("name", "measure"), ""),
     "origDate": "DAT",
     "unit": "MEA",
 }
-_TYPED_NAMES = {"per": "PER", "pla": "LOC", "loc": "LOC", "org": "INS", "ins": "INS"}
+_TYPED_NAMES = {
+    **dict.fromkeys(("person", "pers", "per", "personne"), "PER"),
+    **dict.fromkeys(("place", "loc", "location", "lieu"), "LOC"),
+    **dict.fromkeys(("org", "organization", "organisation", "institution"), "INS"),
+}
+_INNER_NAMES = [
+    f"{{*}}{name}" for name in ("persName", "placeName", "settlement", "geogName", "name")
+]
 
 _DIVISIONS = ("div", "div1", "div2", "div3", "div4")
+_DIVISION_TAGS = [f"{{*}}{name}" for name in _DIVISIONS]
+_ABSTRACTS = (
+    "front/argument",
+    "argument",
+    "front/div[@type='summary']",
+    "front/div[@subtype='regest']",
+)
 _WORDING = ("transcription", "transcript", "edition", "tenor")
 _CHARTER = ("charter", "act", "acte", "carta", "charta", "charte", "document", "urkunde")
 _EDITORIAL = re.compile(
@@ -65,17 +78,17 @@ _EDITORIAL = re.compile(
     re.IGNORECASE,
 )
 # Elements that hold our tags even when all their text is in other elements.
-_HOSTS = _names(
+_HOSTS = names(
     "p ab l s cl phr seg item cell hi q quote said foreign lem rdg add supplied unclear damage "
     "opener closer dateline salute signed persName placeName orgName geogName name rs date measure"
 )
 # Elements that hold text, but not all of our tags.
-_SEALED = _names(
+_SEALED = names(
     "w m c pc g ex am line zone idno locus dim height width depth msName measureGrp geo formula "
     "code ident tag val oRef pRef institution repository collection witness postCode postBox"
 )
 # Elements that every one of our tags may hold. `n` and `i` are not TEI, but editions have them.
-_PHRASES = _names(
+_PHRASES = names(
     "abbr add addName addSpan am anchor app c caesura cb certainty choice cl corr country damage "
     "damageSpan date del delSpan distinct district emph ex expan figure foreign forename fw g gap "
     "gb genName geogFeat geogName gloss graphic handShift hi index lb measure measureGrp "
@@ -93,13 +106,16 @@ class Tei(Dialect):
     }
     other_entity = ("rs",)
     other_zone = ("seg",)
-    editors_tags = {name: Kind(label) for name, label in _EDITORS_TAGS.items()}  # noqa: RUF012
-    omitted = _names(
+    editors_tags = {name: Kind(label) for name, label in _EDITORS_TAGS.items()} | {
+        "name": Kind("PER", is_vague=True),
+        "measure": Kind("MON", is_vague=True),
+    }
+    omitted = names(
         "teiHeader front back note noteGrp n del surplus secl gap fw figure graphic metamark index "
         "desc certainty interp interpGrp span spanGrp witDetail wit argument docDate h1 bibl "
         "biblStruct listBibl listWit listApp listPerson listPlace listOrg msDesc"
     )
-    blocks = _names(
+    blocks = names(
         "p ab l lg list item table row cell head label opener closer dateline salute signed "
         "postscript trailer floatingText bq"
     ) | set(_DIVISIONS)
@@ -114,62 +130,53 @@ class Tei(Dialect):
 
     def containers(self, root: Element) -> list[Element]:
         found = []
-        for text in [text for text in root.iter("{*}text") if ancestor(text, "text") is None] or [
-            root
-        ]:
-            divisions = list(text.iter(*(f"{{*}}{name}" for name in _DIVISIONS)))
-            found += (
-                [div for div in divisions if _has_type(div, _WORDING)]
-                or [div for div in divisions if _has_type(div, _CHARTER)]
-                or text.iter("{*}body")
-            )
-        return [e[0] if len(e) == 1 and self.is_verbatim(e[0]) else e for e in found]
+        for document in list(root.iter("{*}TEI")) or [root]:
+            bodies = list(document.iter("{*}body")) or [document]
+            found += _divisions(bodies, _WORDING) or _divisions(bodies, _CHARTER) or bodies
+        return [e[0] if len(e) == 1 and self.is_verbatim(e[0]) else e for e in dict.fromkeys(found)]
 
-    def describe(self, container: Element, *, alone: bool) -> tuple[str | None, dict[str, Any]]:
-        text, document = ancestor(container, "text"), ancestor(container, "TEI", "TEI.2")
-        if self.is_verbatim(container) and text is not None:
-            return text.get("n"), {}
-        division = ancestor(container, *_DIVISIONS)
-        own = [e for e in (container, division, text) if e is not None]
-        # The header describes this charter if it has no other under it.
-        header = None
-        if document is not None and (alone or document.getparent() is not None):
-            header = document.find("{*}teiHeader")
-            own.append(document)
-        charter = division if division is not None else container
-        if text is not None and text.find("{*}front") is not None and charter is container:
-            charter = text if alone or local_name(text.getparent()) == "group" else container
-        meta = {
-            "n": next((n for element in own if (n := element.get("n"))), ""),
-            "title": first_text(header, ".//titleStmt/title")
-            or first_text(charter, "front/head", "head"),
-            "date": _date(charter, "front/docDate/date", "front/dateline/date", "docDate/date")
-            or _date(header, ".//origDate", ".//creation/date"),
-            "place": first_text(charter, "front/docDate/placeName")
-            or first_text(header, ".//origPlace"),
-            "abstract": first_text(
-                charter,
-                "front/argument",
-                "argument",
-                "front/div[@type='summary']",
-                "front/div[@subtype='regest']",
-            )
-            or first_text(header, ".//abstract", ".//msContents/summary"),
-            "language": next((lang for e in own if (lang := e.get(f"{_XML}lang"))), "")
-            or first_text(header, ".//textLang"),
+    def count(self, root: Element) -> int:
+        return max(super().count(root), len(_divisions([root], _CHARTER)))
+
+    def paratext(self, root: Element) -> set[Element]:
+        """Transkribus exports the kind of a paragraph on the image zone that it points to."""
+        zones = {
+            f"#{zone.get(f'{_XML}id')}"
+            for zone in root.iter("{*}zone")
+            if PARATEXT.search(zone.get("subtype", ""))
         }
-        id = next((id for element in own if (id := element.get(f"{_XML}id"))), None)
-        return id, {key: value for key, value in meta.items() if value}
+        return {
+            block for block in root.iter("{*}p", "{*}ab", "{*}lg") if block.get("facs") in zones
+        }
+
+    def describe(self, own: list[Element]) -> tuple[str | None, dict[str, Any]]:
+        text = ancestor(own[0], "text")
+        if text is not None and self.is_verbatim(own[0]):
+            return text.get("n"), {}
+        if text is not None and text not in own and ancestor(text, "group") is not None:
+            own = [*own, text]  # it gives several versions of one charter
+        own = own[:1] + [element for element in own[1:] if local_name(element) != "group"]
+        header = list(find(own, "teiHeader"))
+        meta = {
+            "n": _first_value(own, "n"),
+            "title": first_text(header, ".//titleStmt/title")
+            or first_text(own, "front/head", "head"),
+            "date": _date(find(own, "front/docDate/date", "front/dateline/date", "docDate/date"))
+            or _date(find(header, ".//origDate", ".//creation/date")),
+            "place": first_text(own, "front/docDate/placeName", "docDate/placeName")
+            or first_text(header, ".//origPlace"),
+            "abstract": first_text(own, *_ABSTRACTS)
+            or first_text(header, ".//abstract", ".//msContents/summary"),
+            "language": _first_value(own, f"{_XML}lang") or first_text(header, ".//textLang"),
+        }
+        return _first_value(own, f"{_XML}id"), {key: value for key, value in meta.items() if value}
 
     def is_omitted(self, element: Element, name: str) -> bool:
         if name in self.blocks:
             if name == "head":  # that of a list is the charter's own
-                return local_name(element.getparent()) not in ("list", "table")
+                return ancestor(element, "list", "table") is None
             kind = " ".join(element.get(key, "") for key in ("type", "subtype", "rend", "place"))
-            return bool(
-                PARATEXT.search(f"{kind} {_region_type(element)}")
-                or _EDITORIAL.search(element.get("type", ""))
-            )
+            return bool(PARATEXT.search(kind) or _EDITORIAL.search(element.get("type", "")))
         if name == "am":
             return ancestor(element, "expan") is not None
         return name in self.omitted or (name == "reg" and element.get("type") == "star")
@@ -179,9 +186,9 @@ class Tei(Dialect):
             for key in ("function", "type", "subtype", "ana"):
                 if (zone := element.get(key, "").lstrip("#").lower()) in ZONES:
                     return Kind(zone, True)
-        if name in ("rs", "name") and (label := _TYPED_NAMES.get(element.get("type", "")[:3])):
+        if name in ("rs", "name") and (label := _TYPED_NAMES.get(element.get("type", "").lower())):
             # `rs` is a name in some editions, and the phrase around a name in others.
-            inner = element.iterdescendants("{*}persName", "{*}placeName", "{*}name")
+            inner = element.iterdescendants(*_INNER_NAMES)
             if name == "rs" and not all(self.marks(tag).ours for tag in inner):
                 return Kind("ACTOR") if label == "PER" else None
             return Kind(label)
@@ -198,7 +205,8 @@ class Tei(Dialect):
     def marks(self, element: Element) -> Marks:
         get = element.get
         following = get("next", "").lstrip("#")
-        return Marks(get("resp") == _RESP, parse_score(get("cert")), get(f"{_XML}id"), following)
+        ours = get("resp") == _RESP and _OWN_ATTRIBUTES.issuperset(element.keys())
+        return Marks(ours, parse_score(get("cert")), get(f"{_XML}id"), following)
 
     def attributes(self, name: str, marks: Marks) -> str:
         ours, score, id, following, previous = marks
@@ -217,24 +225,20 @@ class Tei(Dialect):
         return name in _PHRASES
 
 
-def _has_type(division: Element, types: tuple[str, ...]) -> bool:
-    return division.get("type", "").strip().lower() in types
+def _divisions(elements: list[Element], types: tuple[str, ...]) -> list[Element]:
+    found = (div for element in elements for div in element.iter(*_DIVISION_TAGS))
+    return [div for div in found if div.get("type", "").strip().lower() in types]
 
 
-def _region_type(block: Element) -> str:
-    """Transkribus exports the kind of a paragraph on the zone of the image that it points to."""
-    document = ancestor(block, "TEI") if block.get("facs") else None
-    for zone in [] if document is None else document.iterfind("{*}facsimile/{*}surface/{*}zone"):
-        if f"#{zone.get(f'{_XML}id')}" == block.get("facs"):
-            return zone.get("subtype", "")
-    return ""
+def _first_value(elements: list[Element], attribute: str) -> str | None:
+    return next(filter(None, (element.get(attribute) for element in elements)), None)
 
 
-def _date(element: Element | None, *paths: str) -> str:
-    for path in paths if element is not None else ():
-        if (date := element.find(any_namespace(path))) is not None:
-            low = date.get("notBefore") or date.get("from") or ""
-            high = date.get("notAfter") or date.get("to") or ""
-            interval = f"{low or '..'}/{high or '..'}" if low or high else ""
-            return date.get("when") or interval or first_text(element, path)
+def _date(dates: Iterable[Element]) -> str:
+    for date in dates:
+        low = date.get("notBefore") or date.get("from") or ""
+        high = date.get("notAfter") or date.get("to") or ""
+        interval = f"{low or '..'}/{high or '..'}" if low or high else ""
+        if value := date.get("when") or interval or first_text([date], "."):
+            return value
     return ""

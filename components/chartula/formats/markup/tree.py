@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 
-from lxml import etree
-
-from chartula.formats.markup.dialect import Dialect, Kind
+from chartula.formats.markup.dialect import Dialect
 from chartula.formats.markup.files import Element, local_name, string
 from chartula.formats.markup.wording import BLOCK, JOIN, LINE, PAGE, Wording
+from chartula.labels import ZONES
 
 INSTRUCTION = "chartula"  # the target of our processing instructions
 
@@ -20,6 +20,7 @@ _ALTERNATIVES = {
     "app": ("lem", "rdgGrp", "rdg"),
     "rdgGrp": ("lem", "rdg"),
 }
+_JOINS = {"part", "join", "next"}  # say that a `w` is not a whole word
 _NOTE_MARK = re.compile(r"\s*(?:\(?[\w*]{1,3}\)|\[?\d{1,3}\]?|\*+)[\s,]*")
 
 
@@ -48,8 +49,10 @@ class Node:
 class Layout:
     """One charter: its `wording`, the `root` of its nodes, and those that may be `tags`."""
 
-    def __init__(self, container: Element, dialect: Dialect) -> None:
+    def __init__(self, container: Element, dialect: Dialect, paratext: Set[Element]) -> None:
         self._dialect = dialect
+        self._paratext = paratext
+        self._namespace = str(container.tag).removesuffix(local_name(container))
         self.verbatim = dialect.is_verbatim(container)
         self._pieces: list[str] = []
         self._length = 0
@@ -70,7 +73,7 @@ class Layout:
         edge = BLOCK if name in dialect.blocks else ""
         if name in dialect.tag_names:
             self.tags.append(node)
-            if Kind(name, True) in dialect.forms and not dialect.marks(element).ours:
+            if name in ZONES and not dialect.marks(element).ours:
                 edge = " "  # editors leave out the space between two zones
         elif name == "w" and self._length == self._word_end:
             self._mark(" ")
@@ -81,7 +84,7 @@ class Layout:
         # White space between alternatives is the file's indentation, even in mid-word.
         is_mute = name in _ALTERNATIVES or name == "subst"
         has_text = False
-        for holder in (element, *element):
+        for holder in (element, *element) if len(element) else (element,):
             if holder is element:
                 text = element.text
             else:
@@ -97,7 +100,7 @@ class Layout:
 
         if edge:
             self._mark(edge)
-        if name == "w" and not element.get("part") and not element.get("join"):
+        if name == "w" and _JOINS.isdisjoint(element.keys()):
             self._word_end = self._length
         node.end = self._length
         node.is_host = dialect.is_host(name, has_text=has_text)
@@ -109,15 +112,18 @@ class Layout:
         if rejected:
             pass
         elif not name:
-            if tag is etree.ProcessingInstruction and element.target == INSTRUCTION:
+            if getattr(element, "target", None) == INSTRUCTION:
                 self.tags.append(Node(start, start, element, name, []))
         elif name in _BREAKS:
             self._mark({"no": JOIN, "yes": LINE}.get(element.get("break", ""), _BREAKS[name]))
         elif name in ("sup", "hi", "ref") and _is_note_mark(element, name):
             if (mark := string(element)) != mark.strip():
                 self._mark(" ")  # it may hold the only space between two words
-        elif not self._dialect.is_omitted(element, name):
-            return self._read(element, name)
+        elif not (self._dialect.is_omitted(element, name) or element in self._paratext):
+            node = self._read(element, name)
+            # Our tags take the prefix of their parent.
+            node.is_host &= tag == self._namespace + name
+            return node
         elif name in self._dialect.blocks:
             self._mark(BLOCK)
         return Node(start, self._length, element, name, [])

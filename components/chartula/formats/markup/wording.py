@@ -18,8 +18,9 @@ _WORD_BREAKS = "¬\u2e17\u00ad"  # unlike a hyphen, never part of a name
 # The kinds of region and paragraph that stand beside a charter's wording, as Transkribus,
 # PAGE, SegmOnto and editors name them.
 PARATEXT = re.compile(
-    r"margin|dors(?:al|ual|e\b)|endorse|paratext|header|footer|footnote|page.?num|numbering"
-    r"|running.?title|catch.?word|signature.mark|quire|stampzone|sealzone|digitization",
+    r"margin(?!\s*:|-left|-right|-top|-bottom)"  # but no indentation, as in `margin-left`
+    r"|dors(?:al|ual|e\b)|endorse|paratext|header|footer|footnote|page.?num|numbering"
+    r"|running.?title|catch.?word|signature.mark|quiremark|stampzone|sealzone|digitization",
     re.IGNORECASE,
 )
 
