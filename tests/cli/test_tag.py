@@ -165,7 +165,7 @@ def test_each_conll_mode_can_be_chosen(tag):
 def test_review_lists_the_most_doubtful_first(tag, monkeypatch):
     monkeypatch.setattr("chartula.review.doubt", lambda doc: len(doc.spans["sc"]))
     write("in/a.txt", "Otto"), write("in/b.txt", "Otto Emma Hugo"), write("in/c.txt", "Otto Emma")
-    listing = "doubt\tcharter\n3.000\tb\n2.000\tc\n"
+    listing = "doubt\tcharter\tbegins\n3.000\tb\tOtto Emma Hugo\n2.000\tc\tOtto Emma\n"
     assert tag("in", "--review", 2)[1] == listing
     _, out, err = tag("in", "--review", 2, "--to", "jsonl")
     assert [list(record) for record in records(out)] == [["id", "text", "spans"]] * 3

@@ -11,8 +11,10 @@ If a run with -o is interrupted, the same command goes on where it stopped.
 from __future__ import annotations
 
 import argparse
+import gc
 import heapq
 import os
+import re
 import sys
 from typing import TYPE_CHECKING
 
@@ -48,18 +50,20 @@ def run(args: argparse.Namespace) -> int:
     from chartula.collection.pipeline import Pipeline
     from chartula.collection.tagging import Tagger
 
+    gc.freeze()  # or each full collection would walk all that spaCy and torch have imported
     pipeline = Pipeline.find(args.model, gpu=args.gpu, doubt=bool(args.review))
-    doubts: list[tuple[float, str]] = []
+    doubts: list[tuple[float, str, str]] = []
 
     def note_doubt(doc: Doc) -> Doc:
-        doubts.append((doc.user_data.pop("doubt"), str(doc.user_data["id"])))
+        doubts.append((doc.user_data.pop("doubt"), str(doc.user_data["id"]), doc[:10].text))
         return doc
 
     tagger = Tagger(pipeline, args.workers, args.scheduler)
     status = convert.run(args, tagger, [note_doubt] if args.review else [])
     if doubts:
         listing = sys.stderr if args.output in (None, "-") else sys.stdout
-        print("doubt\tcharter", file=listing)
-        for doubt, id in heapq.nlargest(args.review, doubts, key=lambda pair: pair[0]):
-            print(f"{doubt:.3f}\t{id if id.isprintable() else ascii(id)}", file=listing)
+        print("doubt\tcharter\tbegins", file=listing)
+        for doubt, *names in heapq.nlargest(args.review, doubts, key=lambda row: row[0]):
+            cells = (re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", name).strip() for name in names)
+            print(f"{doubt:.3f}", *cells, sep="\t", file=listing)
     return status

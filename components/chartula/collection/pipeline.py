@@ -32,7 +32,11 @@ class Pipeline:
     def find(
         cls, name: str | Path | None = None, *, gpu: int | None = None, doubt: bool = False
     ) -> Self:
-        """The bundled pipeline, or the one in a folder or an installed package."""
+        """The bundled pipeline, or the one in a folder or an installed package.
+
+        A negative `gpu` is the CPU, as in spaCy.
+        """
+        gpu = None if gpu is None or gpu < 0 else gpu
         folders = [Path(chartula.__file__).parent]  # the rules and the bundled weights
         if name is not None:
             if (Path(name) / "config.cfg").is_file():

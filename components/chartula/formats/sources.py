@@ -30,10 +30,11 @@ READERS = {
     "label-studio": (".json",),
     "xmi": (".xmi", ".zip"),
     "brat": (".ann",),
+    "inline": (".charters",),
 }
 _BY_SUFFIX = {suffix: name for name, suffixes in READERS.items() for suffix in suffixes}
-# What Transkribus, eScriptorium, INCEpTION and Label Studio keep beside the texts.
-_COMPANION = re.compile(r"(mets|metadata|typesystem|.*\.labelling)\.xml", re.IGNORECASE)
+# What transcription and annotation tools keep beside the texts.
+_COMPANION = re.compile(r"(?i)(mets|metadata|typesystem|.*\.labelling)\.xml|.*\.(conf|meta)")
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
