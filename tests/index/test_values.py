@@ -183,6 +183,14 @@ def test_a_date_that_the_tagger_cut_short_is_read_to_its_end_and_no_further(mark
     assert all(date[:4] == issued[:4] for date in dates)
 
 
+def test_a_closing_clause_may_take_the_year_from_above_and_have_its_own_day():
+    marked = (
+        f"{HEAD}{{DAT anno MCCLXIII, kalendis Maii}} venit {FILL}"
+        "§datatio Datum {DAT anno quo supra, in vigilia sancti Viti}"
+    )
+    assert add_values(tagged(marked)).user_data["issued"] == "1263-06-14"
+
+
 def test_a_second_opening_that_nothing_announces_is_no_quotation():
     assert add_values(tagged(f"{HEAD}{FILL}{QUOTED}")).user_data["issued"] == "1200-05-01"
 

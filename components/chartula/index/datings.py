@@ -15,7 +15,7 @@ Words = Callable[[int, int], str]
 # In tokens: how far a date may reach beyond its span, or stand from the words that go with it.
 NEAR = 20
 _AWAITS_YEAR = re.compile(r"[AE][AESH,]*$")
-_AWAITS_FEAST = re.compile(r"(?:^|[HRDW><])[S&]*$")
+_AWAITS_FEAST = re.compile(r"(?:^|[AHRDW><])[S&]*$")
 _AFTER_COMMA = re.compile(r",[N&]*$")
 
 

@@ -54,14 +54,14 @@ _WEEKDAYS = (
     "mercuri* mercoris mercredi mecredi merquedi mescredi mercoles miercoles",
     "iovis jeudi juedi jeusdi juesdi joedi jueves joves",
     "veneris vendredi venredi viernes vernes",
-    "sabbat* samedi samadi semedi sammadi semmaidi sabado",
+    "sabbat* sabbad* samedi samadi semedi sammadi semmaidi sabado",
 )
 _FILLERS = """de du da del dou des les a ab ad sus est erat fuit que qua quo quod qui on
     videlicet scilicet vero autem tunc proxim* prochain* prochein* prouchain* procein* immediat*
     ipsa ipso ipsius eiusdem dict* predict* instant* presenti* presente* hoc hac cantatur cantab*
     canitur chante chanta decantat* nostri nostre notre nuestro nuestra glorios* monseigneur
     monsieur madame intrante intrantis entrant andados annos gratie grace gracia salutis humane
-    verbi ceste cest cet etc currente facit fecit consule"""
+    verbi ceste cest cet etc currente facit fecit consule supra* eodem dom dni hiemal*"""
 _WORDS = Lexicon(
     [(Word("M", number), spellings) for number, spellings in enumerate(_MONTHS, start=1)]
     + [(Word("W", number), spellings) for number, spellings in enumerate(_WEEKDAYS)]
@@ -82,7 +82,7 @@ _WORDS = Lexicon(
             "ultim* dernier derrenier darrenier derrain darrain derrenyer postrem* postrim*",
         ),
         (Word("U", 2), "penultim*"),
-        (Word("w"), "ebdomad* septimana* semaine"),
+        (Word("w"), "ebdom* septimana* semaine"),
         (Word("X"), "exeunt* stante astante issant"),
         (Word("F"), "feria feriam ferie fer"),
         (Word(">"), "post apres empres enpres ampres aprez despues depues"),
@@ -117,6 +117,7 @@ _PHRASES = {
     r"(?:vendredi saint|viernes santo)(?![- ](?!l\b|de l\b)\w)": "parasceve",
     r"(?:a ?nati[uv]itate|anno nati[uv]itatis)": FROM_CHRISTMAS,
     r"dominic\w+ (?=in ?carn)": "",
+    r"crastino post": "crastino",
     r"sainte luce": "sainte lucie",
     r"(?:feste|f[eê]te)[- ]dieu": "corpus",
 }

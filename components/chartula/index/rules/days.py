@@ -32,6 +32,8 @@ _COUNTED = re.compile(
 _FEAST = re.compile(r"([NW><IR]*)S[S?]*W?")
 # One step away from a feast, read from the right.
 _STEP = re.compile(r"(?:(?:NW|WN|W)[><]|W?IR|R|NW|WN|W)$")
+# feria quinta (infra ebdomadam) Pasche
+_IDLE = re.compile(r"(?<=W)I?w")
 _FRENCH_FIRST = ("premier", "second")
 _Step = Callable[[int], list[int]]
 
@@ -118,8 +120,8 @@ def _step(step: list[Word], feast: Feast | None) -> _Step | None:
 
 def _by_feast(found: list[Word]) -> Day | None:
     found = [word for word in found if word.kind not in ",&HDMmAY"]
-    if (week := kinds_of(found).find("Ww")) >= 0:  # feria quinta ebdomade Pasche
-        del found[week + 1]
+    if idle := _IDLE.search(kinds_of(found)):
+        del found[slice(*idle.span())]
     if not (match := _FEAST.fullmatch(kinds_of(found))):
         return None
     feast = find_feast(frozenset(word.meaning for word in found if word.kind == "S"))

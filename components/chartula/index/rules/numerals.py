@@ -41,7 +41,7 @@ _CARDINALS = {
     30: "triginta trigenta trente trante treinta trinta",
     40: "quadraginta quarante quaranta quarenta quaraenta cuarenta",
     50: "quinquaginta cinquante cinquanta cinquaenta cinquenta cincuenta",
-    60: "sexaginta soixante soissante sexante seixante saixante sesaenta sesenta",
+    60: "sexaginta soixante soissante sexante seixante saixante saissante sesaenta sesenta",
     70: "septuaginta septante setante setaenta setenta",
     80: "octoginta octuaginta octaginta huitante octante oitante ochaenta ochenta",
     90: "nonaginta nonante novaenta noventa nonaenta nonenta",
@@ -118,6 +118,8 @@ _ROMAN = re.compile(
 _MULTIPLIED = re.compile(rf"(m?c{{0,4}})(x?(?:{_UNITS}))(xx|c|m)([lxui]*){_ENDING}")
 _FUSED = re.compile(r"(o|[mclx][mdclxo]+)(.{4,})")  # xlnono
 _ARABIC = re.compile(rf"([1-9]\d{{0,8}}){_ENDING}")
+# A raised o may be printed before the next figures (M. occc. oxx), but oi and ou are words.
+_O_WORD = re.compile("o(?![clx]|[ui]i.|ix)")
 _FIGURES = {"i": 1, "u": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
 # Common words that also spell a roman numeral with an ending.
 _NOT_ROMAN = re.compile(
@@ -132,7 +134,7 @@ def _add_figures(figures: str) -> int:
 
 
 def _in_figures(word: str) -> tuple[Numeral, ...]:
-    if _NOT_ROMAN.fullmatch(word) or (word[0] == "o" and word[1:2] not in ("c", "l", "x")):
+    if _NOT_ROMAN.fullmatch(word) or _O_WORD.match(word):
         return ()
     if match := _ARABIC.fullmatch(word):
         value = int(match[1])

@@ -9,11 +9,11 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 GAP = "…"
-# Marks for folios, pages and notes, and a word that a line end divides.
+# Marks for folios, pages and notes.
 _APPARATUS = re.compile(
     r"\[\[.{0,40}?\]\]|[\[(](?:(?:fol|f|p|col)\b\.?[^\])]{1,20}|\^?\d{1,2}|sic|!)[\])]"
-    r"|(?<=[^\W\d])[-¬]\s*[\n|]\s*"
 )
+_LINE_END = re.compile(r"(?<=[^\W\d])[-¬]\s*[\n|]\s*")
 _NOTE_LETTER = re.compile(r"^([^(]{2,})[a-z]\)")
 _ELIDED = re.compile(r"^[dl]['’](?=\w)")  # or `l'an` would begin with a fifty
 _SIGNS = str.maketrans(
@@ -44,8 +44,10 @@ _FOLDS = [
 
 def chunks(text: str) -> list[str]:
     """What stands between blanks, in lower case. Callers cache their work by chunk."""
-    if "[" in text or "(" in text or "-" in text or "¬" in text:
-        text = _APPARATUS.sub("", text)
+    if "[" in text or "(" in text:
+        text = _APPARATUS.sub(" ", text)
+    if "-" in text or "¬" in text:
+        text = _LINE_END.sub("", text)
     return text.lower().split()
 
 
