@@ -70,13 +70,14 @@ def _in_clauses(dates: list[Dating], layout: Layout, words: Words) -> list[Datin
     return found
 
 
-def _referred_to(dates: list[Dating], quoted: range, layout: Layout, words: Words) -> list[Dating]:
-    """The date that a closing `anno et die predictis` stands for."""
-    closing = layout.last("datatio")
-    if not closing or not _REFERS_BACK.search(words(*closing[:2])):
-        return []
-    earlier = [date for date in dates if date.year and date.start < closing[0]]
-    own = [date for date in earlier if date.start not in quoted]
+def _closing(layout: Layout, words: Words) -> range:
+    """The last datatio, if it takes its year from further up: `anno et die predictis`."""
+    start, end, _ = layout.last("datatio") or (0, 0, "")
+    return range(start, end) if _REFERS_BACK.search(words(start, end)) else range(0)
+
+
+def _referred_to(dates: list[Dating], quoted: range, closing: range) -> list[Dating]:
+    own = [d for d in dates if d.year and d.start < closing.start and d.start not in quoted]
     return own[:1] if len({date.year for date in own}) == 1 else []
 
 
@@ -106,12 +107,17 @@ def find_issued(dates: list[Dating], layout: Layout, words: Words) -> Reading | 
         quoted = range(0)  # a second opening that nothing announces is the tagger's slip
     own = [date for date in _in_clauses(dates, layout, words) if date.start not in quoted]
     opening = [date for date in dates[:1] if date.year and layout.is_at_head(date.start)]
-    dated = [date for date in own if date.year] + opening or _referred_to(
-        dates, quoted, layout, words
-    )
+    closing = _closing(layout, words)
+    dated = [date for date in own if date.year] + opening or _referred_to(dates, quoted, closing)
     # No charter quotes a later one, so the latest is its own even if no quotation was seen.
     ranked = [(_precision(date.reading), date, date.reading) for date in dated if date.reading]
     if not ranked:
         return None
     _, date, reading = max(ranked, key=lambda entry: (entry[0], entry[1].start))
+    if date.start < closing.start:
+        # It may take only the year from above, and have a day of its own.
+        days = (other.text for other in dates if other.start in closing)
+        later = read_date(", ".join([f"anno {reading.year}", *days]))
+        if later and later.month:
+            return later
     return _complete(date, reading, _partners(date, dates, own))
