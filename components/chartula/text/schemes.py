@@ -1,7 +1,7 @@
 """The 19 labels as the PERS and LOC of Torres Aguilar (2022)."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import regex
 from spacy.tokens import Doc
@@ -107,6 +107,3 @@ def person_place(doc: Doc) -> Doc:
     )
     converted.user_data.update(doc.user_data)
     return converted
-
-
-SCHEMES: dict[str, Callable[[Doc], Doc]] = {"person-place": person_place}
