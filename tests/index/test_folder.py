@@ -140,6 +140,12 @@ def test_a_faulty_merge_is_refused_and_the_index_kept(index, tmp_path, row, caus
     assert table(tmp_path / "mentions.csv") == before
 
 
+def test_merges_saved_as_a_workbook_are_not_passed_over(index, tmp_path):
+    (tmp_path / "merges.xlsx").write_bytes(b"PK")
+    with pytest.raises(InputError, match="save it as CSV"):
+        index()
+
+
 def test_a_merge_of_what_is_not_there_is_reported(index, caplog):
     assert entries(index("place-lentia,,place-linz"))["Lentia"] == "place-lentia"
     assert "row 2 of the merges is not applied: these charters have no place-linz" in caplog.text

@@ -29,3 +29,8 @@ def test_a_seller_is_no_recipient(register):
 def test_the_calendar_runs_by_date_with_the_undated_last(register):
     found = register(("a", None, "10"), ("b", None, "9"), ("c", "1263-03"), ("d", "0988"))
     assert [regest.charter.text for regest in found.calendar] == ["d", "c", "b", "a"]
+
+
+def test_the_recipient_may_precede_the_verb_but_not_leave_its_sentence(register):
+    markup = "curiam in {LOC Welsa} {INS Sancto Floriano} {TRANS dedi}. Testes sunt {PER Otto}"
+    assert line(register, markup)[1] == "Sancto Floriano"

@@ -81,7 +81,7 @@ def write_index(
     """Makes or renews the index of tagged charters. `encoding` is that of the table of merges."""
     _check(folder)
     table = folder / MERGES
-    rows = merges.read_merges(table, replace(DEFAULTS, encoding=encoding)) if table.exists() else []
+    rows = merges.read_merges(table, replace(DEFAULTS, encoding=encoding))
     history = read_history(folder / HISTORY)
     charters = read_charters(docs)
     if not charters:

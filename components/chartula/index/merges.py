@@ -41,7 +41,14 @@ def _fault(merge: Merge) -> str | None:
 
 
 def read_merges(path: Path, options: ReadOptions = DEFAULTS) -> list[Merge]:
-    merges = []
+    """A missing or empty table has no rows."""
+    saved = path.stat().st_mtime if path.exists() else 0
+    for other in map(path.with_suffix, (".xlsx", ".xls", ".ods", ".numbers", ".tsv", ".txt")):
+        if other.exists() and other.stat().st_mtime > saved:
+            raise InputError(f"{other} is newer than {path.name}, but not read: save it as CSV")
+    merges: list[Merge] = []
+    if not path.exists() or not path.stat().st_size:
+        return merges
     try:
         for row, cells in csv.read_rows(path, "move", options):
             move, form, to, heading = (" ".join(cells.get(c, "").split()) for c in COLUMNS[:4])

@@ -6,7 +6,7 @@ from functools import cache
 import regex
 
 from chartula.index import vocabulary
-from chartula.index.sounds import rewriter, sound, stem, words
+from chartula.index.sounds import LONGEST, rewriter, sound, stem, words
 
 SAINTS = frozenset(stem(word) for word in words(vocabulary.SAINTS))
 PARTICLES = frozenset(words(vocabulary.PARTICLES))
@@ -57,7 +57,7 @@ def _keys(
 
     @cache
     def key(name: str) -> str:
-        bare = stem_of(name)
+        bare = stem_of(name[:LONGEST])
         return by_stem.get(bare) or by_sound.get(sound(bare)) or sound(bare) or name
 
     return key

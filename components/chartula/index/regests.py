@@ -13,6 +13,8 @@ _I = frozenset(words("ego nos je ge nous yo nós io"))
 _TO = frozenset(words("a à ad au aus aux al vobis tibi vos"))
 _NOT_TO = frozenset(words("de del du des in en cum pro per par por ab ex apud super inter"))
 _DATIVE = regex.compile(r"(?:o|i|e|ibus|[^s]is)$")
+_NAME_BEFORE = regex.compile(r"\p{Lu}\p{L}*\P{L}+$")
+_FULL_STOP = regex.compile(r"\p{Ll}{2}\.\s+\p{Lu}")
 _CLAUSES = ("LEG", "PROP", "TIM")
 _OBJECTS = ("EST", "TAX", "MON", "COM")
 _REACH = 160  # characters between a verb and its object or recipient
@@ -26,9 +28,9 @@ class Regest(NamedTuple):
     place: Name | None
 
 
-def _leading_words(name: Name, width: int = 30) -> tuple[str, ...]:
+def _leading(name: Name) -> str:
     start = name.phrase[0]
-    return words(name.charter.text[max(0, start - width) : start])
+    return name.charter.text[max(0, start - 30) : start]
 
 
 def _issuers(names: list[Name]) -> list[Name]:
@@ -44,15 +46,17 @@ def _issuers(names: list[Name]) -> list[Name]:
         for name in names
         if name.kind == "person"
         and name.zone in ("", "publicatio", "narratio", "dispositio")
-        and _I.intersection(_leading_words(name)[-3:])
+        and _I.intersection(words(_leading(name))[-3:])
     )
     return [first] if (first := next(speakers, None)) else []
 
 
 def _is_recipient(name: Name) -> bool:
     """After a word for "to", or in what may be the dative."""
-    before = _leading_words(name)
-    if _NOT_TO.intersection(before[-2:]):
+    before = words(_leading(name))
+    # De dicto Hugone; but in `in Welsa monasterio` the preposition is spent.
+    reach = 1 if _NAME_BEFORE.search(_leading(name)) else 2
+    if _NOT_TO.intersection(before[-reach:]):
         return False
     return bool(_TO.intersection(before[-3:]) or _DATIVE.search((words(name.text) or ("",))[0]))
 
@@ -85,6 +89,7 @@ def make_regest(charter: Charter, indexed: Container[Name]) -> Regest:
             for name in parties
             if _distance(verb, *name.phrase) < _REACH
             and name not in issuers
+            and not _FULL_STOP.search(charter.text, *sorted((verb.end, name.phrase[0] + 1)))
             and _is_recipient(name)
         ]
         recipients = recipients or sorted(candidates, key=lambda n: _distance(verb, *n.phrase))[:1]

@@ -14,6 +14,7 @@ _ADJECTIVE = r"[ei]ns(?:is|i|e|em|es|i?um|ibus)|ens"
 _CASE = r"orum|arum|ibus|[uia]s|[uae]m|[aeio]"
 _ENDING = regex.compile(rf"(?<=...)(?:ie?|e)?(?:{_ADJECTIVE}|{_CASE})$")
 _ADJECTIVE_ENDING = regex.compile(rf"(?<=...)(?:{_ADJECTIVE}|[oa]rum|ien)$")
+LONGEST = 200  # letters that are compared: some patterns are slow on far longer words
 _REMEMBERED = 1 << 17
 _normalise = cache(normalise)
 
@@ -24,6 +25,7 @@ def rewriter(*rules: tuple[str, str]) -> Callable[[str], str]:
 
     @cache
     def rewrite(word: str) -> str:
+        word = word[:LONGEST]
         for pattern, new in compiled:
             word = pattern.sub(new, word)
         return word

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from chartula.formats.csv import write_rows
+from chartula.formats.table import Cell
 from chartula.index.register import Register
 
-Rows = Iterator[tuple[object, ...]]
+Rows = Iterator[tuple[Cell, ...]]
 _CONTEXT = 40
 
 

@@ -7,6 +7,7 @@ from functools import cache
 import regex
 
 from chartula.index import vocabulary
+from chartula.index.actors import read_actor
 from chartula.index.charters import Name
 from chartula.index.houses import House
 from chartula.index.names import PARTICLES, given_key, place_key, word_key
@@ -24,6 +25,7 @@ _WHICH = regex.compile(
 )
 _WOMAN = regex.compile(r".+(?<!thom|garci|andre|luc)am?|ie(?:h?ann|anett)e|.+(?:ine|ette)")
 _MAN = regex.compile(r".+(?:us|um|o|[ai]n)")
+_NOBODY = read_actor("", [], None)
 _ABBREVIATION = regex.compile(r".*[^aeiousm]")
 
 
@@ -103,8 +105,8 @@ def read_traits(
     given, surname = split_name(text[name.start : min(inner, default=name.end)])
     stop = not surname and name.after(1) == "." and _ABBREVIATION.fullmatch(given)
     traits = Traits(given, abbreviated=len(given) < 3 or bool(stop))
-    actor = name.actor or {}
-    for byname in (surname, actor.get("byname")):
+    actor = name.actor or _NOBODY
+    for byname in (surname, actor["byname"]):
         if byname and not PARTICLES.issuperset(words(byname)):
             traits.note_byname("surname", place_key(byname))
     if _WOMAN.fullmatch(given) or _MAN.fullmatch(given):
@@ -113,7 +115,7 @@ def read_traits(
         traits.note("which", number.lastindex)
     if name.parent or any(child.label == "PER" for child in name.children):
         traits.note(("who in", (name.parent or name).id), name.id)  # no one is his own father
-    for kin in actor.get("kin", ()):
+    for kin in actor["kin"]:
         if kin["name"]:
             relation = _KINSHIP.get(word_key(kin["relation"]), word_key(kin["relation"]))
             relative = given_key(split_name(kin["name"])[0])
@@ -121,7 +123,7 @@ def read_traits(
             if relation == "filius":
                 traits.note("parent", relative)
 
-    traits.offices = {office(t) for t in actor.get("titles", ()) if not is_honorific(t)}
+    traits.offices = {office(t) for t in actor["titles"] if not is_honorific(t)}
     if surname.endswith("z"):  # a town has many a Pero Pérez, each with his trade
         for trade in traits.offices:
             traits.note("trade", trade)

@@ -16,8 +16,8 @@ def _words(line: Line) -> Iterator[str]:
         for name in entry.names:
             yield from name.form.split()
             if name.actor:
-                yield from name.actor.get("titles", ())
-                yield from name.actor.get("places", ())
+                yield from name.actor["titles"]
+                yield from name.actor["places"]
         if not line.unidentified:
             yield from (str(charter.year) for charter in entry.charters if charter.year)
 
