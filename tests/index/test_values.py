@@ -191,6 +191,21 @@ def test_a_closing_clause_may_take_the_year_from_above_and_have_its_own_day():
     assert add_values(tagged(marked)).user_data["issued"] == "1263-06-14"
 
 
+@pytest.mark.parametrize(
+    ("marked", "issued"),
+    [
+        ("{DAT VI id. Iunii}, {TIM indictione VI}, incarnationis anno M.CC.LXIII.", "1263-06-08"),
+        ("{DAT anno MCCLXIII} apud {LOC Linz} in vigilia sancti Viti", "1263-06-14"),
+        ("{DAT anno MCCLXIII} apud {LOC Linz}, III kalendas Maii", "1263-04-29"),
+        ("{DAT anno MCCLXIII} Rome apud sanctum Petrum", "1263"),
+        ("{DAT anno MCCLXIII}. Data Linz qvntadecimab) kalendas Iunii", "1263"),
+        ("per manum M. vicecancellarii, {DAT VI id. Iunii}, anno II", None),
+    ],
+)
+def test_a_part_of_the_dating_clause_that_has_no_span_is_read_too(marked, issued):
+    assert add_values(tagged(f"§datatio Datum {marked}")).user_data["issued"] == issued
+
+
 def test_a_second_opening_that_nothing_announces_is_no_quotation():
     assert add_values(tagged(f"{HEAD}{FILL}{QUOTED}")).user_data["issued"] == "1200-05-01"
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from chartula.index.layout import Stretch
 from chartula.index.rules.dates import Reading, read_date
 from chartula.index.rules.datewords import date_words, kinds_of
+from chartula.index.rules.years import FIRST_YEAR
 
 # The text between two token offsets.
 Words = Callable[[int, int], str]
@@ -16,6 +17,8 @@ Words = Callable[[int, int], str]
 NEAR = 20
 _AWAITS_YEAR = re.compile(r"[AE][AESH,]*$")
 _AWAITS_FEAST = re.compile(r"(?:^|[AHRDW><])[S&]*$")
+# What shows a date beyond doubt: a year after anno, a day of a month, or a feast.
+_EVIDENT = re.compile(r"[AE][AESH,]*Y|K,?M|[NDm]m?M|[RDH><]H+S|[R><]S")
 _AFTER_COMMA = re.compile(r",[N&]*$")
 
 
@@ -36,15 +39,21 @@ def _kind(token: str) -> str:
     found = date_words(token)
     if found and found[0].kind == "N":
         # Digits are too often a note's mark.
-        return "Y" if found[0].meaning.value >= 1000 else "" if token.isdigit() else "N"
+        return "Y" if found[0].meaning.value >= FIRST_YEAR else "" if token.isdigit() else "N"
     return kinds_of(found)[:1]
+
+
+def _kind_at(token: int, words: Words) -> str:
+    text = words(token, token + 1)
+    is_note = len(text) == 1 and text.islower() and words(token, token + 2).endswith(")")
+    return "" if is_note else _kind(text)
 
 
 def _reach_on(own: Dating, limit: int, words: Words) -> int:
     """Past the date words that follow a span."""
     reached, seen = own.end, ""
     for token in range(own.end, limit):
-        kind = _kind(words(token, token + 1))
+        kind = _kind_at(token, words)
         if kind in ("?", "J") or (kind in ("A", "E", "Y") and own.year):
             break
         if kind == "Y" and not _AWAITS_YEAR.search(kinds_of(date_words(own.text)) + seen):
@@ -62,12 +71,12 @@ def _reach_back(start: int, limit: int, words: Words) -> int:
     """Before the count, weekday or `era` that precedes a span."""
     reached = start
     for token in range(start - 1, limit - 1, -1):
-        kind = _kind(words(token, token + 1))
+        kind = _kind_at(token, words)
         if kind == "J":
             return start
-        if kind in ("?", "!", "S", "A", "M", "K", "Y"):
+        if kind in ("?", "S", "A", "M", "K", "Y"):
             break
-        if kind in ("N", "P", "W", "F", "R", "E", "U"):
+        if kind in ("N", "!", "P", "W", "F", "R", "E", "U"):
             reached = token
     return reached
 
@@ -81,7 +90,7 @@ def _with_indiction(date: Dating, others: Sequence[Stretch], words: Words) -> Da
     """The indiction can tell where the year ends in `M CC XL III non. iunii`."""
     for start, end, label in others:
         near = date.start - NEAR < start < date.end + NEAR
-        if label == "TIM" and near and _kind(words(start, start + 1)) == "J":
+        if label == "TIM" and near and _kind_at(start, words) == "J":
             text = f"{date.text}, {words(start, end)}"
             return date._replace(text=text, reading=read_date(text))
     return date
@@ -109,9 +118,22 @@ def _limit(after: Sequence[Stretch], end: int, length: int, words: Words) -> int
 def _join(first: Dating, second: Dating, words: Words) -> Dating | None:
     """The two as one date, if only punctuation divides them."""
     gap = range(first.end, second.start)
-    if len(gap) > 3 or any(_kind(words(token, token + 1)) not in ",&" for token in gap):
+    if len(gap) > 3 or any(_kind_at(token, words) not in ",&" for token in gap):
         return None
     return whole if (whole := _read(first.start, second.end, words)).year else None
+
+
+def untagged(clauses: Sequence[Stretch], dates: Sequence[Dating], words: Words) -> list[Stretch]:
+    """The dates in the dating clauses that have no span."""
+    taken = {token for date in dates for token in range(date.start, date.end)}
+    kinds = [
+        (token, kind)
+        for start, end, _ in clauses
+        for token in range(start, end + 1)
+        if (kind := "?" if token in taken or token == end else _kind_at(token, words))
+    ]
+    matches = _EVIDENT.finditer("".join(kind for _, kind in kinds))
+    return [(kinds[m.start()][0], kinds[m.end() - 1][0] + 1, "DAT") for m in matches]
 
 
 def read_datings(spans: Sequence[Stretch], words: Words, length: int) -> list[Dating]:

@@ -34,7 +34,8 @@ def _complete(date: Dating, reading: Reading, undated: Sequence[Dating]) -> Read
     """Adds the day from the spans without a year, if they agree on one."""
     if reading.day or not undated:
         return reading
-    for groups in ([undated], [[other] for other in undated]):
+    near = [other for other in undated if _touch(date, other)]
+    for groups in ([near], [undated], [[other] for other in undated]):
         texts = (
             ", ".join(part.text for part in sorted([date, *group], key=lambda part: part.start))
             for group in groups
@@ -72,7 +73,7 @@ def _in_clauses(dates: list[Dating], layout: Layout, words: Words) -> list[Datin
 
 def _closing(layout: Layout, words: Words) -> range:
     """The last datatio, if it takes its year from further up: `anno et die predictis`."""
-    start, end, _ = layout.last("datatio") or (0, 0, "")
+    start, end, _ = max(layout.dating_clauses(), default=(0, 0, ""))
     return range(start, end) if _REFERS_BACK.search(words(start, end)) else range(0)
 
 

@@ -22,8 +22,8 @@ class Layout:
         index = bisect_right(self._starts, token) - 1
         return self._zones[index][2] if index >= 0 and token < self._zones[index][1] else ""
 
-    def last(self, label: str) -> Stretch | None:
-        return next((zone for zone in reversed(self._zones) if zone[2] == label), None)
+    def dating_clauses(self) -> list[Stretch]:
+        return [zone for zone in self._zones if zone[2] == "datatio"]
 
     def is_last(self, token: int) -> bool:
         """Whether no zone begins after it."""

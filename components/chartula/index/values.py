@@ -8,10 +8,10 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from chartula.charter import ENTITIES_KEY, ZONES_KEY
 from chartula.index.actors import ROLES, Actor, read_actor
-from chartula.index.datings import Dating, Words, read_datings
+from chartula.index.datings import Dating, Words, read_datings, untagged
 from chartula.index.issued import find_issued
-from chartula.index.layout import Layout
-from chartula.index.rules.dates import DateValue, read_date
+from chartula.index.layout import Layout, Stretch
+from chartula.index.rules.dates import DateValue, Reading, read_date
 from chartula.index.rules.money import read_money
 from chartula.index.rules.numbers import read_number
 
@@ -60,15 +60,21 @@ def _extras(group: SpanGroup, overwrite: bool) -> list[dict[str, Any]]:
     ]
 
 
-def _read_group(group: SpanGroup, layout: Layout, words: Words, overwrite: bool) -> list[Dating]:
+def _entries(group: SpanGroup) -> list[_Entry]:
     entries = [
         (span.start, -span.end, (label := span.label_) != "ACTOR", place, label, span)
         for place, span in enumerate(group)
     ]
-    entries.sort()
-    bounds = [(entry[0], -entry[1], entry[4]) for entry in entries if entry[4] not in _NO_BOUND]
-    dates = read_datings(bounds, words, len(group.doc))
-    extras = group.attrs["extras"] = _extras(group, overwrite)
+    return sorted(entries)
+
+
+def _fill(
+    extras: list[dict[str, Any]],
+    entries: list[_Entry],
+    dates: list[Dating],
+    layout: Layout,
+    words: Words,
+) -> None:
     aside_end = current = 0
     for index, (start, minus_end, _, place, label, _) in enumerate(entries):
         value = None
@@ -85,7 +91,15 @@ def _read_group(group: SpanGroup, layout: Layout, words: Words, overwrite: bool)
             aside_end = max(aside_end, -minus_end)
         if value is not None:
             extras[place].setdefault("value", value)
-    return dates
+
+
+def _issued(
+    bounds: list[Stretch], dates: list[Dating], layout: Layout, words: Words, length: int
+) -> Reading | None:
+    issued = find_issued(dates, layout, words)
+    if not (issued and issued.day) and (missed := untagged(layout.dating_clauses(), dates, words)):
+        return find_issued(read_datings(sorted(bounds + missed), words, length), layout, words)
+    return issued
 
 
 def add_values(doc: Doc, *, overwrite: bool = False) -> Doc:
@@ -96,9 +110,14 @@ def add_values(doc: Doc, *, overwrite: bool = False) -> Doc:
     words = partial(_words, doc)
     layout = Layout((zone.start, zone.end, zone.label_) for zone in doc.spans.get(ZONES_KEY, ()))
     group = doc.spans.get(ENTITIES_KEY)
-    dates = _read_group(group, layout, words, overwrite) if group else []
+    entries = _entries(group) if group else []
+    bounds = [(entry[0], -entry[1], entry[4]) for entry in entries if entry[4] not in _NO_BOUND]
+    dates = read_datings(bounds, words, len(doc))
+    if group:
+        extras = group.attrs["extras"] = _extras(group, overwrite)
+        _fill(extras, entries, dates, layout, words)
     if overwrite or doc.user_data.get("issued") is None:
-        issued = find_issued(dates, layout, words)
+        issued = _issued(bounds, dates, layout, words, len(doc))
         doc.user_data["issued"] = issued.iso if issued else None
         doc.user_data.pop("year_in_doubt", None)
         if issued and issued.year_in_doubt:

@@ -70,6 +70,7 @@ def test_every_roman_numeral_is_read_whole_and_place_by_place(write):
         ("viginti [fol. 3 v°] sex", 26),
         ("vi-\nginti", 20),
         ("decem3", 10),
+        ("CCCc", 300),
         ("dimidium", 0.5),
         ("moitié", 0.5),
         ("unam medietatem", 0.5),

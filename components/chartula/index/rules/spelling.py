@@ -14,6 +14,8 @@ _APPARATUS = re.compile(
     r"\[\[.{0,40}?\]\]|[\[(](?:(?:fol|f|p|col)\b\.?[^\])]{1,20}|\^?\d{1,2}|sic|!)[\])]"
 )
 _LINE_END = re.compile(r"(?<=[^\W\d])[-¬]\s*[\n|]\s*")
+# A small letter after capital figures marks a note (MCCLXd), but IIIIc is four hundred.
+_NOTE_ON_FIGURES = re.compile(r"(?:(?<=[MCLX][CLX])c|(?<=[MCLXVI]{2})[bdfgh])\b")
 _NOTE_LETTER = re.compile(r"^([^(]{2,})[a-z]\)")
 _ELIDED = re.compile(r"^[dl]['’](?=\w)")  # or `l'an` would begin with a fifty
 _SIGNS = str.maketrans(
@@ -48,7 +50,7 @@ def chunks(text: str) -> list[str]:
         text = _APPARATUS.sub(" ", text)
     if "-" in text or "¬" in text:
         text = _LINE_END.sub("", text)
-    return text.lower().split()
+    return _NOTE_ON_FIGURES.sub("", text).lower().split()
 
 
 def words(chunk: str) -> list[str]:
