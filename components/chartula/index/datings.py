@@ -102,8 +102,9 @@ def _widen(own: Dating, floor: int, limit: int, words: Words) -> Dating:
     if (start, end) == (own.start, own.end):
         return own
     wide = _read(start, end, words)
+    # What follows a whole date and spoils its day is no part of it.
     spoilt = own.reading and own.reading.day and not (wide.reading and wide.reading.day)
-    return own if spoilt and wide.year == own.year else wide
+    return own if spoilt and start == own.start and wide.year == own.year else wide
 
 
 def _limit(after: Sequence[Stretch], end: int, length: int, words: Words) -> int:
