@@ -108,10 +108,10 @@ commands:
     script:
       - >-
         python scripts/select_unlabelled.py "${vars.data}/${vars.unlabelled}"
-        corpus/generated/${vars.corpus}/unlabelled.jsonl --words ${vars.unlabelled_words}
+        --words ${vars.unlabelled_words}
         --corpus corpus/generated/${vars.corpus} --benchmarks "${vars.data}/benchmarks"
       - >-
-        python -m chartula tag corpus/generated/${vars.corpus}/unlabelled.jsonl --gpu ${vars.gpu}
+        python -m chartula tag corpus/generated/${vars.corpus}/chosen.jsonl --gpu ${vars.gpu}
         --model training/${vars.corpus}_teacher/model-best
         -o corpus/generated/${vars.corpus}/silver.spacy
     deps:
@@ -144,7 +144,8 @@ commands:
     script:
       - >-
         python scripts/finish_pipeline.py training/charters19_student/model-best
-        components/chartula/bundled --name chartula --data corpus/credits/bundled.md
+        components/chartula/bundled --name chartula
+        --data corpus/credits/charters19.md corpus/credits/distilled.md
         --tests corpus/generated/charters19/test.spacy --benchmarks "${vars.data}/benchmarks"
 
   - name: benchmark

@@ -3,6 +3,7 @@
 import argparse
 import json
 import shutil
+from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
@@ -16,7 +17,12 @@ BENCHMARKS = ("ile-de-france", "murcia", "royal-zones")
 
 
 def finish(
-    trained: Path, output: Path, name: str, data: Path, tests: list[Path], benchmarks: Path | None
+    trained: Path,
+    output: Path,
+    name: str,
+    data: list[Path],
+    tests: list[Path],
+    benchmarks: Path | None,
 ) -> None:
     nlp = chartula.load(trained)
     nlp.add_pipe("chartula_values", name="values")
@@ -24,6 +30,10 @@ def finish(
     nlp.config["paths"] = dict.fromkeys(nlp.config["paths"])
     nlp.config["training"]["before_update"] = None
     nlp.meta.update(name=name, version="0.1.0", description="Entities and zones of charters")
+    # Named here, or `spacy package` would cap the library at its minor version.
+    nlp.meta["requirements"] = [f"chartula>={version('chartula')}"]
+    if "chartula.TransformerEncoder" in nlp.config.to_str():
+        nlp.meta["requirements"].append("transformers>=5")
     results = {}
     if benchmarks:
         tests += [file for file in sorted(benchmarks.glob("*.jsonl")) if file.stem in BENCHMARKS]
@@ -49,7 +59,7 @@ def finish(
         name=name,
         config=json.loads(json.dumps(nlp.config.interpolate())),
         megabytes=sum(file.stat().st_size for file in output.rglob("*")) / 1e6,
-        data=data.read_text(encoding="utf-8").strip() if data.is_file() else None,
+        data="\n".join(file.read_text(encoding="utf-8") for file in data if file.is_file()).strip(),
         results=results,
         percent=lambda fraction: f"{100 * fraction:.1f}",
     )
@@ -61,7 +71,7 @@ if __name__ == "__main__":
     parser.add_argument("trained", type=Path)
     parser.add_argument("output", type=Path, help="is replaced")
     parser.add_argument("--name", required=True)
-    parser.add_argument("--data", type=Path, required=True, help="Markdown on the training data")
+    parser.add_argument("--data", type=Path, nargs="+", required=True, help="Markdown on the data")
     parser.add_argument("--tests", type=Path, nargs="+", required=True, help="charters to score")
     parser.add_argument("--benchmarks", type=Path, help="a folder of benchmarks to score too")
     finish(**vars(parser.parse_args()))

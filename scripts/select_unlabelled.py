@@ -1,7 +1,7 @@
 """Choose the charters that a teacher will label, evenly by source and language.
 
-A charter that shares much of its wording with an evaluation text is never chosen. If one of the
-labelled training charters does, the run fails.
+Beside the corpus's DocBins it writes unlabelled.jsonl, with every charter that repeats no
+evaluation text, and chosen.jsonl. If a labelled training charter repeats one, the run fails.
 """
 
 import argparse
@@ -10,8 +10,10 @@ import random
 import re
 import sys
 import tempfile
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from spacy.tokens import Doc
@@ -60,7 +62,7 @@ def _read(path: Path) -> Iterator[Doc]:
         yield from formats.read(path)
 
 
-def select(unlabelled: Path, output: Path, words: int, corpus: Path, benchmarks: Path) -> None:
+def select(unlabelled: Path, words: int, corpus: Path, benchmarks: Path) -> None:
     tests = sorted(file for file in benchmarks.glob("*.jsonl") if file.stem != _DATES_ONLY)
     held_out = EvaluationTexts([corpus / "dev.spacy", corpus / "test.spacy", *tests])
     print(f"Holding out dev, test and {len(tests)} benchmarks")
@@ -77,24 +79,16 @@ def select(unlabelled: Path, output: Path, words: int, corpus: Path, benchmarks:
         # A few very long texts would teach little for their cost.
         seen[group] += length if length <= 1500 else 0
         ranked.append((length > 1500, seen[group], len(ranked), length, doc))
-    chosen, copied, total = [], 0, 0
-    for *_, length, doc in sorted(ranked):
-        if total >= words:
-            break
-        if held_out.copied_in(doc):
-            copied += 1
-        else:
-            chosen.append(doc)
-            total += length
-    output.parent.mkdir(parents=True, exist_ok=True)
-    jsonl.write(chosen, output)
-    print(f"Chose {len(chosen)} charters, {total} words; refused {copied} copies of test texts")
+    allowed = [(length, doc) for *_, length, doc in sorted(ranked) if not held_out.copied_in(doc)]
+    count = bisect(list(accumulate(length for length, _ in allowed)), words)
+    jsonl.write((doc for _, doc in allowed), corpus / "unlabelled.jsonl")
+    jsonl.write((doc for _, doc in allowed[:count]), corpus / "chosen.jsonl")
+    print(f"Refused {len(docs) - len(allowed)} copies of evaluation texts; chose {count} charters")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("unlabelled", type=Path, help="a file or folder; a file may be .xz")
-    parser.add_argument("output", type=Path)
     parser.add_argument("--words", type=int, required=True)
     parser.add_argument("--corpus", type=Path, required=True, help="the folder of its DocBins")
     parser.add_argument("--benchmarks", type=Path, required=True, help="more evaluation texts")

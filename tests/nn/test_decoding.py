@@ -12,6 +12,7 @@ def conflicts(new, old):
     crosses = new.start < old.start < new.end < old.end or old.start < new.start < old.end < new.end
     overlaps = new.start < old.end and old.start < new.end
     repeats = new.label == old.label and (new.start == old.start if new.label == "A" else overlaps)
+    repeats |= new[1:3] == old[1:3] and new.score <= 0.75
     return crosses or repeats or (new[:2] == old[:2] and new.score <= 0.5)
 
 

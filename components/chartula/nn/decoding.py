@@ -20,12 +20,13 @@ def well_formed(spans: Iterable[Scored], length: int, self_nesting: Container[st
 
     A span conflicts if it crosses another or overlaps one of its label. A self-nesting label
     may stand inside itself, but not from the same start: those are two guesses at one span.
-    A second label on the same bounds must be more likely than not.
+    To the same end it mostly is that too, and so needs a high score. A second label on the
+    same bounds must be more likely than not.
     """
     furthest_end = [0] * (length + 1)  # of the kept spans that start here
     earliest_start = [length] * (length + 1)  # of those that end here
     taken: dict[str, bytearray] = defaultdict(lambda: bytearray(length))
-    bounds = set()
+    bounds, endings = set(), set()
     kept = []
     for span in sorted(spans, key=lambda span: -span.score):
         start, end, label, score = span
@@ -35,12 +36,14 @@ def well_formed(spans: Iterable[Scored], length: int, self_nesting: Container[st
             or max(furthest_end[start + 1 : end], default=0) > end
             or min(earliest_start[start + 1 : end], default=length) < start
             or (score <= 0.5 and (start, end) in bounds)
+            or (score <= 0.75 and (end, label) in endings)
         ):
             continue
         taken[label][start:claim_end] = b"\1" * (claim_end - start)
         furthest_end[start] = max(furthest_end[start], end)
         earliest_start[end] = min(earliest_start[end], start)
         bounds.add((start, end))
+        endings.add((end, label))
         kept.append(span)
     return kept
 

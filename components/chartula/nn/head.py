@@ -14,6 +14,8 @@ from chartula.nn.span_embedder import SpanEmbedder
 from chartula.nn.windows import padded_length, windows
 
 NO_ZONE = -100
+# The names of the layers that have a row for each label or zone.
+OUTPUT_LAYERS = r"label_layer\.1|boundaries\.2|zones\.2"
 _WINDOW = 1500
 _PRIOR_LOGIT = -4.0
 

@@ -97,7 +97,7 @@ def _light_init(model: Model, X: Any = None, Y: Any = None) -> None:
 
 @registry.architectures("chartula.LightEncoder.v1")
 def light_encoder(
-    rows: int = 65536,
+    rows: int = 86016,
     embedding_width: int = 96,
     width: int = 192,
     depth: int = 2,

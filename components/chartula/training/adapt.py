@@ -10,6 +10,7 @@ from tqdm import trange
 
 from chartula.charter import ZONES_KEY, Mention, mentions
 from chartula.errors import InputError
+from chartula.nn.head import OUTPUT_LAYERS
 from chartula.pipes.spans import SpanTagger
 from chartula.training.corpus import example, labelled
 from chartula.training.noise import Labelled, Noise
@@ -77,8 +78,12 @@ def adapt(
     tagger = span_tagger(nlp)
     annotated = labels_in(docs) if labels is None else labels
     charters = [_completed(labelled(doc), nlp(doc.text), tagger, annotated) for doc in docs]
+    known = tagger.cfg
     _add_new_labels(nlp, charters, descriptions or {})
     optimizer = two_rate_adamw(learn_rate, learn_rate / 25, steps, weight_decay=0.0)
+    if tagger.cfg != known:
+        # A new label's rows start from nothing.
+        optimizer.shares[OUTPUT_LAYERS] = 8
     rng, noise = random.Random(seed), Noise(share=0.15)
     for _ in trange(steps, desc="adapting", unit="step", disable=None, leave=False):
         batch = [example(nlp, noise(charter, rng)) for charter in rng.choices(charters, k=_BATCH)]

@@ -52,8 +52,8 @@ def _endless(charters: list[Labelled], rng: random.Random) -> Iterator[Labelled]
 
 @registry.readers("chartula.TrainingStream.v1")
 class TrainingStream:
-    """For `max_epochs = -1`. Each call is an epoch over the DocBins at `path` and `extra`, with fresh
-    noise, and with `silver_ratio` charters from `silver` for each of them."""
+    """For `max_epochs = -1`. Each call is an epoch over the DocBins at `path` and `extra`,
+    with fresh noise, and with `silver_ratio` charters from `silver` for each of theirs."""
 
     def __init__(
         self,

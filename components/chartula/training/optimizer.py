@@ -11,7 +11,7 @@ from thinc.api import Optimizer, xp2torch
 from torch.optim.adamw import adamw
 
 # How our encoders and Hugging Face's models name their pretrained parameters.
-_PRETRAINED = re.compile(r"ngrams|(pretrained|embeddings|encoder|pooler|transformer)\.")
+_PRETRAINED = r"ngrams|(pretrained|embeddings|encoder|pooler|transformer)\."
 
 
 class TwoRateAdamW(Optimizer):
@@ -20,7 +20,8 @@ class TwoRateAdamW(Optimizer):
 
     def __init__(self, learn_rate: Any, *, pretrained_share: float, **settings: Any) -> None:
         super().__init__(learn_rate, use_averages=False, **settings)
-        self.pretrained_share = pretrained_share
+        # The share of the rate for the parameters whose names start with each pattern.
+        self.shares = {_PRETRAINED: pretrained_share}
         self.state: dict[tuple[int, str], list[torch.Tensor]] = {}
 
     def __call__(
@@ -36,7 +37,7 @@ class TwoRateAdamW(Optimizer):
             and (norm := slope.flatten().dot(slope.flatten()).sqrt()) > self.grad_clip
         ):
             slope *= self.grad_clip / norm
-        share = self.pretrained_share if _PRETRAINED.match(key[1]) else 1.0
+        share = next((s for names, s in self.shares.items() if re.match(names, key[1])), 1.0)
         adamw(
             *([values], [slope], [mean], [square], [], [steps]),
             fused=True,
@@ -67,7 +68,7 @@ def two_rate_adamw(
     warmup: float = 0.05,
     weight_decay: float = 0.01,
     grad_clip: float = 1.0,
-) -> Optimizer:
+) -> TwoRateAdamW:
     """Both rates rise over the `warmup` share of `steps`, and fall to zero at the last step.
 
     With `steps=0` they are constant. A resumed run starts at `first_step`, and warms up again.

@@ -20,6 +20,7 @@ from chartula.pipes.tokens import Tokens
 from chartula.text.spelling import normalise
 
 _OFFSETS = (-2, -1, 1, 2)
+_NEARBY = (*range(-10, -2), *range(3, 11))
 _CLASSES = 512
 _BATCH = 2048
 
@@ -46,7 +47,7 @@ def _classes(words: list[str], counts: np.ndarray) -> np.ndarray:
 
 
 def pretrain(encoder: LightEncoder, path: Path, steps: int) -> None:
-    """A word's n-grams learn to tell its neighbours, each in its place, and its letter case.
+    """A word's n-grams learn to tell its neighbours, a word further off, and its letter case.
 
     So a name that no labelled charter has still looks like one, also in lower case.
     """
@@ -54,17 +55,17 @@ def pretrain(encoder: LightEncoder, path: Path, steps: int) -> None:
     counts = np.bincount(text)
     table = encoder.ngrams
     neighbours = torch.tensor(_classes(words, counts)[text], device=table.device)
-    offsets = neighbours.new_tensor(_OFFSETS)
     # Rare words are those that need it.
     chances = counts[text] ** -0.6
     batches = np.random.choice(len(text), (steps, _BATCH), p=chances / chances.sum())
-    guess = nn.Linear(table.shape[1], len(_OFFSETS) * _CLASSES + SHAPES, device=table.device)
+    guess = nn.Linear(table.shape[1], (len(_OFFSETS) + 1) * _CLASSES + SHAPES, device=table.device)
     optimizer = torch.optim.AdamW([table, *guess.parameters()], lr=0.003, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, steps)
     for positions in batches:
         inputs = light_inputs([words[word] for word in text[positions]], [], len(table))
         logits = guess(F.dropout(encoder.spell(inputs), 0.1))
-        around = neighbours[(offsets.new_tensor(positions).unsqueeze(1) + offsets) % len(text)]
+        offsets = np.array([*_OFFSETS, np.random.choice(_NEARBY)])
+        around = neighbours[(positions[:, None] + offsets) % len(text)]
         loss = F.cross_entropy(logits[:, SHAPES:].reshape(-1, _CLASSES), around.flatten())
         (loss + F.cross_entropy(logits[:, :SHAPES], inputs.shapes) / 2).backward()
         optimizer.step()
@@ -73,7 +74,7 @@ def pretrain(encoder: LightEncoder, path: Path, steps: int) -> None:
 
 
 @registry.callbacks("chartula.PretrainSubwords.v1")
-def pretrain_subwords(path: Path | None, steps: int = 2000) -> Callable[[Language], Language]:
+def pretrain_subwords(path: Path | None, steps: int = 4000) -> Callable[[Language], Language]:
     """For `initialize.after_init`. Without a `path` it does nothing."""
 
     def callback(nlp: Language) -> Language:
