@@ -210,6 +210,29 @@ def test_a_second_opening_that_nothing_announces_is_no_quotation():
     assert add_values(tagged(f"{HEAD}{FILL}{QUOTED}")).user_data["issued"] == "1200-05-01"
 
 
+@pytest.mark.parametrize(
+    ("pope", "place", "day", "year", "issued"),
+    [
+        # Innocent IV was crowned on 28 June 1243.
+        ("Innocentius", "Lugduni", "V kal. Iulii", "quarto", "1247-06-27"),
+        ("Innocentius", "Lugduni", "IIII kal. Iulii", "quarto", "1246-06-28"),
+        ("Innocentius", "Auinione", "idibus Maii", "secundo", "1354-05-15"),
+        ("Innocentius", "Laterani", "idibus Maii", "quintodecimo", "1212-05-15"),
+        ("Innocentius", "Laterani", "idibus Maii", "primo", None),  # the third, fourth or fifth
+        ("Innocentius", "Laterani", "idibus Maii", "vicesimo", None),
+        ("Bonifacius", "Rome", "idibus Maii", "XII", "1401-05-15"),
+        ("Eugenius", "Laterani", "idibus Maii", "III", None),
+        ("Otto", "Lugduni", "idibus Maii", "quarto", None),
+    ],
+)
+def test_a_papal_letter_gets_its_year_where_only_one_pope_fits(pope, place, day, year, issued):
+    marked = (
+        f"§intitulatio {pope}, episcopus, servus servorum Dei §dispositio {FILL}"
+        f"§datatio Datum {place} {{DAT {day}}}, {{TIM pontificatus nostri anno {year}}}."
+    )
+    assert add_values(tagged(marked)).user_data["issued"] == issued
+
+
 def test_a_year_in_doubt_is_told():
     winter, summer = (
         add_values(tagged(f"§datatio Datum {{DAT anno MCCLXIII, mense {month}}}")).user_data

@@ -7,6 +7,7 @@ from itertools import takewhile
 from chartula.index.datings import NEAR, Dating, Words
 from chartula.index.layout import Layout
 from chartula.index.rules.dates import Reading, read_date
+from chartula.index.rules.popes import papal_date
 
 _ANNOUNCES = re.compile(
     r"\b(?:dat[uv]m|dat[ae]?|act[uv]m|acta|fact[uv]m|facta|script[uv]m|donn?[eé]e?[sz]?"
@@ -99,10 +100,18 @@ def _touch(one: Dating, other: Dating) -> bool:
     return max(one.start - other.end, other.start - one.end) < NEAR // 2
 
 
+def _by_pontificate(dates: list[Dating], layout: Layout, words: Words) -> Reading | None:
+    start, end, _ = max(layout.dating_clauses(), default=(0, 0, ""))
+    days = [d.reading for d in dates if start <= d.start < end and d.reading and d.reading.day]
+    if len(days) != 1 or days[0].year or start in layout.quotation():
+        return None
+    return papal_date(words(0, NEAR), words(start, end), days[0])
+
+
 def find_issued(dates: list[Dating], layout: Layout, words: Words) -> Reading | None:
     """The date of its own dating clause or, failing that, the one that it opens with."""
     if not any(date.year for date in dates):
-        return None
+        return _by_pontificate(dates, layout, words)
     quoted = layout.quotation()
     if quoted and not _QUOTES.search(words(max(quoted.start - 3 * NEAR, 0), quoted.start)):
         quoted = range(0)  # a second opening that nothing announces is the tagger's slip
@@ -113,7 +122,7 @@ def find_issued(dates: list[Dating], layout: Layout, words: Words) -> Reading | 
     # No charter quotes a later one, so the latest is its own even if no quotation was seen.
     ranked = [(_precision(date.reading), date, date.reading) for date in dated if date.reading]
     if not ranked:
-        return None
+        return _by_pontificate(dates, layout, words)
     _, date, reading = max(ranked, key=lambda entry: (entry[0], entry[1].start))
     if date.start < closing.start:
         # It may take only the year from above, and have a day of its own.
