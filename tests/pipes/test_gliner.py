@@ -112,13 +112,11 @@ def test_a_checkpoint_answers_with_the_users_codes(trained, name):
 
 def test_stock_gliner_spacy_gives_codes(trained):
     pytest.importorskip("gliner_spacy")
-    labels = trained[0].get_pipe("gliner").network.groups[0]  # as the tiny model learnt them
     overrides = {
-        "components.gliner.gliner_model": str(trained[1] / "gliner"),
-        "components.gliner.labels": [SCHEME[label] for label in labels],
+        "components.gliner.checkpoint": str(trained[1] / "gliner"),
+        "components.gliner.labels": SCHEME,
     }
-    doc = assembled("stock", overrides)("et Otto de Ponte")
-    assert set(found(doc)) == {span for span in EXPECTED if span[1] in labels}
+    assert set(found(assembled("stock", overrides)("et Otto de Ponte"))) == set(EXPECTED)
 
 
 def test_prompts_never_push_text_out_of_the_encoder(tmp_path):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
-from spacy.util import minibatch, registry
+from spacy.util import minibatch
 
 from chartula.charter import ENTITIES_KEY
 from chartula.errors import InputError
@@ -104,18 +104,31 @@ def make_gliner(
     return GlinerPipe(labels=prompts, spans_key=spans_key, threshold=threshold, window=window)
 
 
-@registry.misc("chartula.descriptions.v1")
-def descriptions() -> list[str]:
-    """The prompts for stock gliner-spacy."""
-    return list(DESCRIPTIONS.values())
+@Language.factory(
+    "chartula_gliner_stock",
+    assigns=["doc.spans"],
+    default_config={"labels": None, "threshold": 0.5},
+)
+def make_stock_gliner(
+    nlp: Language, name: str, checkpoint: str, labels: dict[str, str] | None, threshold: float
+) -> Callable[[Doc], Doc]:
+    """Stock gliner-spacy as a baseline, with its prompts turned into label codes."""
+    _network()  # names the extra if it is missing
+    from gliner import GLiNER
+    from gliner_spacy.pipeline import DEFAULT_SPACY_CONFIG, GlinerSpacy
 
+    codes = {text: code for code, text in (labels or DESCRIPTIONS).items()}
+    # Its constructor loads the encoder's tokenizer, which lacks GLiNER's markers, so that a
+    # uni-encoder finds nothing.
+    stock = GlinerSpacy.__new__(GlinerSpacy)
+    vars(stock).update(DEFAULT_SPACY_CONFIG, style="span", threshold=threshold, labels=list(codes))
+    stock.model = GLiNER.from_pretrained(checkpoint)
 
-@Language.component("chartula_gliner_codes", requires=["doc.spans"], assigns=["doc.spans"])
-def prompts_to_codes(doc: Doc) -> Doc:
-    """Stock gliner-spacy labels each span with its whole prompt; the scorer needs the code."""
-    codes = {description: name for name, description in DESCRIPTIONS.items()}
-    stock = doc.spans[ENTITIES_KEY]
-    spans = [Span(doc, span.start, span.end, codes[span.label_]) for span in stock]
-    attrs = {"scores": [float(span._.score) for span in stock]}
-    doc.spans[ENTITIES_KEY] = SpanGroup(doc, name=ENTITIES_KEY, spans=spans, attrs=attrs)
-    return doc
+    def tag(doc: Doc) -> Doc:
+        found = stock(doc).spans["sc"]
+        spans = [Span(doc, span.start, span.end, codes[span.label_]) for span in found]
+        attrs = {"scores": [float(span._.score) for span in found]}
+        doc.spans["sc"] = SpanGroup(doc, name="sc", spans=spans, attrs=attrs)
+        return doc
+
+    return tag

@@ -88,12 +88,11 @@ def fine_tune(
 
 
 def _optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:
-    encoder, head = [], []
+    groups: list[dict] = [{"params": []}, {"params": [], "lr": settings.encoder_learn_rate}]
     for name, weights in network.model.named_parameters():
         weights.requires_grad = not (settings.freeze_embeddings and "word_embeddings" in name)
-        pretrained = ".bert_layer." in name or ".labels_encoder." in name
-        (encoder if pretrained else head).append(weights)
-    groups = [{"params": encoder, "lr": settings.encoder_learn_rate}, {"params": head}]
+        is_pretrained = ".bert_layer." in name or ".labels_encoder." in name
+        groups[is_pretrained]["params"].append(weights)
     return torch.optim.AdamW(groups, lr=settings.learn_rate, fused=True)
 
 
