@@ -18,7 +18,7 @@ class Mistake(NamedTuple):
 
 
 def span_mistakes(verdicts: Verdicts, match: str) -> list[Mistake]:
-    """Each wrong span is in one mistake: with a wrong span of the other side, if one explains it."""
+    """Each wrong span is in one mistake: with one of the other side, if that explains it."""
     missed, spurious = ([v for v in side if not getattr(v, match)] for side in verdicts)
     partners = {one: ("boundary", other) for one, other in _overlapping(missed, spurious)}
     taken = {other for _, other in partners.values()}

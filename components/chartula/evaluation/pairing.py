@@ -44,7 +44,7 @@ def _take(queue: deque[int]) -> int | None:
 def _why_unpaired(charter: Labelling, number: int, predictions: Iterable[Labelling]) -> str:
     for other in predictions:
         if charter.id is not None and other.id == charter.id and other.text != charter.text:
-            at = len(commonprefix([charter.text, other.text]))
+            at = len(commonprefix([charter.text, other.text]))  # noqa: RUF071
             return (
                 f"charter {charter.id} has another text from character {at} on: "
                 f"{other.text[at : at + 20]!r}, not {charter.text[at : at + 20]!r}. "

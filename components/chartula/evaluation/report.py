@@ -1,6 +1,7 @@
 """The results as one self-contained HTML page, with plots and every error in its context."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -43,11 +44,15 @@ def _in_context(mistake: Mistake, text: str) -> dict[str, Any]:
     sides = {1: mistake.expected, 2: mistake.predicted}
     spans = {side: span for side, span in sides.items() if span}
     borders = sorted({border for start, end, _ in spans.values() for border in (start, end)})
-    starts = [max(0, borders[0] - CONTEXT), *borders]
-    pieces = [
+    before = text[max(0, borders[0] - CONTEXT) : borders[0]]
+    after = text[borders[-1] : borders[-1] + CONTEXT]
+    pieces = [("… " + before.partition(" ")[2] if borders[0] > CONTEXT else before, 0)]
+    pieces += [
         (text[start:end], sum(side for side, span in spans.items() if span[0] <= start < span[1]))
-        for start, end in zip(starts, [*borders, borders[-1] + CONTEXT], strict=True)
+        for start, end in pairwise(borders)
     ]
+    is_cut = borders[-1] + CONTEXT < len(text)
+    pieces.append((after.rpartition(" ")[0] + " …" if is_cut else after, 0))
     return {
         "kind": mistake.kind,
         "expected": mistake.expected[2] if mistake.expected else "",

@@ -19,9 +19,9 @@ def tag_scores(pairs: Sequence[Pair], mode: str) -> dict[str, Any]:
     counts: list[Counter[tuple[str, str]]] = [Counter() for _ in bio.MODES[mode]]
     for pair in pairs:
         expected, got = (bio.to_tags(*side.by_tokens(_TOKEN), mode) for side in pair)
-        for column, *tags in zip(counts, expected, got, strict=True):
-            column.update(zip(*tags, strict=True))
-    rows = {}
+        for column, *sides in zip(counts, expected, got, strict=True):
+            column.update(zip(*sides, strict=True))
+    rows: dict[str, Any] = {}
     for column, (_, *tags) in zip(counts, bio.MODES[mode], strict=True):
         rows |= {tag: confusion_scores(column, [tag]) for tag in tags}
         name = f"all {tags[0][2:]}" if len(counts) > 1 else "all"

@@ -49,7 +49,7 @@ def read_reply(reply: str, text: str, labels: Collection[str]) -> list[Mention]:
 
     offsets = [offset for offset, character in enumerate(text) if not character.isspace()]
     if wording != (expected := "".join(text.split())):
-        same = len(commonprefix([wording, expected]))
+        same = len(commonprefix([wording, expected]))  # noqa: RUF071
         there = repr(text[offsets[same] :][:30]) if same < len(offsets) else "its end"
         raise BadReply(f"the reply departs from the text at {there}, or uses an unknown tag there")
     ordered = sorted(spans, key=lambda span: (span[0], -span[1], span[2]))
