@@ -91,6 +91,12 @@ def test_resuming_is_never_stale(change, tag, killed, charters, save_model):
     assert Path("out").read_text() == tag(*arguments)[1]
 
 
+def test_a_repeated_text_is_no_resumption(tag, charters, expected):
+    charters.write_text(charters.read_text() * 2)
+    _, out, err = tag(charters, "--to", "jsonl")
+    assert out == expected * 2 and "Resumed" not in err
+
+
 def test_two_runs_do_not_share_an_output(tag, charters):
     with workspace(Path(".out.jsonl.partial")) as (drafts, _):
         status, _, err = tag(charters, "-o", "out.jsonl")

@@ -59,8 +59,9 @@ def test_a_charter_is_one_line_for_any_program(tmp_path):
         f"\n{LINE} \n{LINE.strip()}",
         (LINE * 2).replace('"text"', '"Text"').replace('"id"', '"ID"'),
         (LINE * 2).replace('"start": 16', '"start": 16.0'),
+        (LINE * 2).replace('"NUM"', '" NUM "'),
     ],
-    ids=["marks", "utf-16", "crlf", "cr", "blank lines", "letter case", "floats"],
+    ids=["marks", "utf-16", "crlf", "cr", "blank lines", "letter case", "floats", "blanks"],
 )
 def test_files_as_people_save_them(data, tmp_path):
     assert read(tmp_path, data) == [RECORD, RECORD]
@@ -89,6 +90,11 @@ def test_a_bad_line_is_named_and_may_be_passed_over(line, message, tmp_path):
     assert len(errors) == 1 and message in str(errors[0])
     with pytest.raises(InputError, match=r"^line 2: "):
         read(tmp_path, data)
+
+
+def test_a_score_that_is_no_number_is_none(tmp_path):
+    [record] = read(tmp_path, LINE.replace("0.5", "NaN"))
+    assert "score" not in record["spans"][0]
 
 
 def test_indented_json_is_one_error(tmp_path):

@@ -56,6 +56,7 @@ def test_a_named_format_picks_its_files_or_else_takes_all():
         ("x", "<In nomine> Domini", "text"),
         ("x", "[Ego] Hugo", "text"),
         ("x", '\ufeff{"text": "a"}', "jsonl"),
+        ("x", '{"text": "a", "data": {}}', "jsonl"),
         ("x", '<?xml version="1.0"?>', "xml"),
         ("x.json", '{"text": "a"}', "jsonl"),
         ("x.json", '[{"data": {"text": "a"}}]', "label-studio"),

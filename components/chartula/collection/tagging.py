@@ -34,7 +34,7 @@ class Tagger:
     pipeline: Pipeline
     workers: int = 1
     scheduler: str | None = None
-    reused: int = 0  # how many results came from the journal
+    reused: int = 0  # how many results came from an earlier run's journal
 
     def __call__(
         self,
@@ -44,9 +44,11 @@ class Tagger:
     ) -> Generator[tuple[Source, Doc], None, None]:
         """New Docs, tagged from the text alone. `refuse` is told of those that cannot be."""
         under_way: deque[tuple[list[_Waiting], Future[list[str]] | None]] = deque()
+        resuming = not journal.is_empty()  # else its results are this run's, of repeated texts
         with workers.start(self.workers, self.scheduler) as (executor, backlog):
             for batch in self._batches(charters, journal):
                 texts = [charter.text for charter in batch if charter.earlier is None]
+                self.reused += len(batch) - len(texts) if resuming else 0
                 future = executor.submit(self.pipeline.annotate, texts) if texts else None
                 under_way.append((batch, future))
                 while under_way and (len(under_way) > backlog or _is_ready(under_way[0][1])):
@@ -79,7 +81,6 @@ class Tagger:
         keys = [charter.key for charter in batch if charter.earlier is None]
         fresh = dict(zip(keys, future.result() if future else (), strict=True))
         journal.add(fresh.items())
-        self.reused += len(batch) - len(keys)
         for source, user_data, text, key, earlier in batch:
             result = json.loads(earlier or fresh[key])
             if "error" in result:

@@ -1,6 +1,7 @@
 """JSON Lines, the native format: one charter a line, and other keys pass through."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
@@ -90,8 +91,11 @@ def _mention(item: Any, key: str) -> Mention:
     extra = dict(item) if isinstance(item, dict) else {}
     start, end = extra.pop("start", None), extra.pop("end", None)
     label, score = extra.pop("label", None), extra.pop("score", None)
+    label = label.strip() if isinstance(label, str) else None
+    if isinstance(score, float) and not math.isfinite(score):  # pandas writes NaN for none
+        score = None
     has_score = score is None or type(score) in (int, float)
-    if not (_is_whole(start) and _is_whole(end) and isinstance(label, str) and label and has_score):
+    if not (_is_whole(start) and _is_whole(end) and label and has_score):
         raise InputError(
             f'"{key}" holds {json.dumps(item)[:80]}, where it needs the likes of '
             '{"start": 4, "end": 8, "label": "PER"}'

@@ -104,7 +104,8 @@ def _format(path: Path) -> str | None:
         return _BY_SUFFIX.get(suffix)
     with path.open("rb") as stream:
         start = webencodings.decode(stream.read(4096), "utf-8")[0].lstrip()
-    if re.match(r'\{ *"(?!.*"data" *: *\{)', start):
+    is_task = suffix and re.match(r'.*"data" *: *\{', start)
+    if re.match(r'\{ *"', start) and not is_task:
         return "jsonl"
     if suffix or re.match(r"\[\s*\{", start):
         return "label-studio"
