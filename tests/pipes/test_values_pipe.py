@@ -40,6 +40,15 @@ def test_an_untagged_text_has_no_values():
     assert (doc._.issued, doc[0:1]._.value, doc.spans) == (None, None, {})
 
 
-def test_importing_the_factory_loads_no_rules():
-    code = "import sys, chartula.pipes.values; sys.exit('chartula.index.values' in sys.modules)"
+def test_spans_in_any_order_find_their_values():
+    nlp = pipeline()
+    doc = nlp(make_doc(TEXT, spans=SPANS[::-1], vocab=nlp.vocab))
+    assert [bool(span._.value or span._.actor) for span in doc.spans["sc"]] == [1, 1, 0, 0, 1]
+
+
+def test_importing_the_factory_loads_no_rules_and_sets_no_extension():
+    code = (
+        "import sys, chartula.pipes.values as pipe; "
+        "sys.exit('chartula.index.values' in sys.modules or pipe.Span.has_extension('value'))"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
