@@ -51,7 +51,9 @@ def sort_key(heading: str) -> str:
 
 def _person(names: list[Name]) -> tuple[str, str]:
     names = [name for name in names if not name.is_byname] or names
-    heading = best((name.form for name in names), lambda f: person_weight(f) * len(f.split()) ** 3)
+    heading = best(
+        (name.form for name in names), lambda f: person_weight(f) * (3 if " " in f else 1)
+    )
     votes: dict[str, float] = defaultdict(float)
     for name in names:
         if rest := description(name):

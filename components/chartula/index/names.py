@@ -23,8 +23,10 @@ _JOINT = regex.compile(
 )
 _DIPHTHONG = regex.compile(r"(?<=^[^aeiou]+)[ae](?=u[^aeiou])")
 _GERMAN_HUS = regex.compile(r"(?<=..[^cp]h)[ao]?us$")
-# The n of Otto, Ottonis; the two forms of Berht.
-_given_stem = rewriter((r"(?<=...)(?:on|[eo]s)$", ""), (r"[bp]re(?:c?h)t$", "bert"))
+# The n of Otto, Ottonis; the two forms of Berht; French gu for w.
+_given_stem = rewriter(
+    (r"(?<=...)(?:on|[eo]s)$", ""), (r"[bp]re(?:c?h)t$", "bert"), (r"^gu(?=[aei])", "w")
+)
 # Shorter sounds are shared by unrelated names too often to be looked up: Bourges, Burg.
 _TELLING_LENGTH = 5
 
@@ -49,16 +51,18 @@ def _keys(
     table: str, stem_of: Callable[[str], str], sound: Callable[[str], str]
 ) -> Callable[[str], str]:
     """A function from a name to its sound, or to that of its equivalent in the table."""
-    by_stem = {
-        key: sound(stem_of(first.replace("-", " ")))
-        for key, first in vocabulary.equivalents(table, stem_of).items()
+    exact = {
+        name: sound(stem_of(first.replace("-", " ")))
+        for name, first in vocabulary.equivalents(table, lambda name: " ".join(words(name))).items()
     }
+    by_stem = {stem_of(name): key for name, key in exact.items() if len(stem_of(name)) > 3}
     by_sound = {sound(s): key for s, key in by_stem.items() if len(sound(s)) >= _TELLING_LENGTH}
 
     @cache
     def key(name: str) -> str:
         bare = stem_of(name[:LONGEST])
-        return by_stem.get(bare) or by_sound.get(sound(bare)) or sound(bare) or name
+        listed = exact.get(" ".join(words(name))) or by_stem.get(bare) or by_sound.get(sound(bare))
+        return listed or sound(bare) or name
 
     return key
 

@@ -10,7 +10,7 @@ from chartula.text.spelling import normalise
 # An editor's brackets, a line mark or a hyphen at the end of a line, within a word.
 _EDITORIAL = regex.compile(r"[()\[\]<>⟨⟩/\\|°˛ˇ\u00ad]|-\s*\n\s*")
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
-_ADJECTIVE = r"[ei]ns(?:is|i|e|em|es|i?um|ibus)|ens"
+_ADJECTIVE = r"[ei]ns(?:is|i|e|em|es|i?um|ibus)|(?<=.{6})ens"
 _CASE = r"orum|arum|ibus|[uia]s|[uae]m|[aeio]"
 _ENDING = regex.compile(rf"(?<=...)(?:ie?|e)?(?:{_ADJECTIVE}|{_CASE})$")
 _ADJECTIVE_ENDING = regex.compile(rf"(?<=...)(?:{_ADJECTIVE}|[oa]rum|ien)$")
@@ -62,7 +62,7 @@ _before_ending = rewriter(
 sound = rewriter(
     # Where i and u are consonants. Capitals keep a sound from the rules that follow.
     (r"^i(?=[aeou])", "J"),
-    (r"^(?:uu+(?=[aeio])|gu(?=[aei]))", "w"),
+    (r"^uu+(?=[aeio])", "w"),
     (r"^u(?=[aeiou]|[lr][aeiou]...)|pf|p+h(?!eim|aim|of|ou|us)", "f"),
     (r"qu(?=a)", "kf"),
     (
@@ -81,7 +81,8 @@ sound = rewriter(
     (r"m(?=[bk])", "n"),
     (r"(.)\1+", r"\1"),
     # Diphthongs come and go with the dialect, and unstressed vowels with the scribe.
-    (r"[ao]u?f", "af"),
+    (r"(?<=[aeiou].*)[ao]u?f|[ao]u?f(?![ao])", "af"),
+    (r"(?<=[aeiou][^aeiou]+)[ae]i", "I"),
     (r"[ae]i|ie", "i"),
     (r"[aoei]u|u[oe](?![^aeiou]?$)", "u"),
     (r"oe", "o"),

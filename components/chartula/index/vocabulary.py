@@ -108,7 +108,7 @@ Mathildis Mehtildis Mahaut
 Matheus Mahy Mathieu
 Michael Michahel Michiel Miguel
 Nicolaus Nicolas Nicholas Nicolai
-Odo Odonis Eudes Huede
+Odo Odonis Odone Odoni Odonem Eudes Huede
 Pelagius Pelayo Pelay
 Petrus Pierre Pedro Pero Peter
 Radulfus Raoul
