@@ -2,7 +2,10 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -102,6 +105,12 @@ def test_two_runs_do_not_share_an_output(tag, charters):
         status, _, err = tag(charters, "-o", "out.jsonl")
         assert status == 1 and "another run" in err
         assert drafts.is_dir()
+
+
+def test_a_scheduler_can_unpickle_a_task_without_spacy(model):
+    code = "import pickle, sys; pickle.load(sys.stdin.buffer); sys.exit('spacy' in sys.modules)"
+    task = pickle.dumps(Pipeline.find(model).annotate)
+    assert subprocess.run([sys.executable, "-c", code], input=task).returncode == 0
 
 
 def test_a_cluster_that_loses_a_worker(tag, charters, expected, monkeypatch):

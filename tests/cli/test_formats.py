@@ -2,7 +2,9 @@
 
 import json
 from pathlib import Path
+from zipfile import ZipFile
 
+import openpyxl
 import pytest
 from lxml import etree
 
@@ -21,6 +23,8 @@ CEI = """<text xmlns="http://www.monasterium.net/NS/cei" type="charter"><body><!
 PAGE = """<PcGts xmlns="http://schema.primaresearch.org/PAGE/gts/pagecontent/2013-07-15">
 <Page><!-- kept --><TextRegion id="r">{}</TextRegion></Page></PcGts>"""
 LINE = '<TextLine id="l"><TextEquiv><Unicode>ego Hugo dedi</Unicode></TextEquiv></TextLine>'
+WORD = """<document xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
+<body><p><r><t>ego Hugo de Ponte dedi</t></r></p></body></document>"""
 EDITIONS = {
     "a.xml": TEI,
     "b.cei.xml": CEI,
@@ -68,6 +72,20 @@ def test_what_is_tagged_reads_back(format, tag, run, source):
 def test_the_suffix_names_the_format(name, part, tag, source):
     assert tag(source, "-o", name)[0] == 0
     assert part in Path(name).read_bytes()
+
+
+def test_office_files_are_read_from_a_folder(tag):
+    Path("in").mkdir()
+    Path("in/a.csv").write_text("id;text\nfirst;ego Hugo de Ponte dedi\n")
+    book = openpyxl.Workbook()
+    for row in ["id", "text"], ["first", RECORD["text"]]:
+        book.active.append(row)
+    book.save("in/b.xlsx")
+    with ZipFile("in/c.docx", "w") as archive:
+        archive.writestr("word/document.xml", WORD)
+    status, out, _ = tag("in", "--to", "jsonl")
+    assert status == 0
+    assert [json.loads(line)["spans"] for line in out.splitlines()] == [RECORD["spans"]] * 3
 
 
 def test_label_studio_gets_its_config(tag, source):

@@ -1,4 +1,9 @@
-"""A pipeline as a name that can travel to a worker, and what it does there."""
+"""A pipeline as a name that can travel to a worker, and what it does there.
+
+spaCy is imported late: Dask's scheduler unpickles each task, and drops its clients if it stalls.
+"""
+
+from __future__ import annotations
 
 import hashlib
 import json
@@ -7,16 +12,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Self
-
-import spacy
-from spacy.language import Language
-from spacy.tokens import Doc
+from typing import TYPE_CHECKING, Any, Self
 
 import chartula
-from chartula.charter import ENTITIES_KEY
 from chartula.errors import InputError
-from chartula.formats.jsonl import to_record
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
 
 _lock = threading.Lock()  # Dask workers have threads, and memory zones must not overlap
 
@@ -36,6 +39,8 @@ class Pipeline:
 
         A negative `gpu` is the CPU, as in spaCy.
         """
+        import spacy
+
         gpu = None if gpu is None or gpu < 0 else gpu
         folders = [Path(chartula.__file__).parent]  # the rules and the bundled weights
         if name is not None:
@@ -69,13 +74,15 @@ class Pipeline:
                 ]
 
     def _result(self, doc: Doc) -> dict[str, Any]:
+        from chartula.charter import ENTITIES_KEY
+        from chartula.formats.jsonl import to_record
+        from chartula.review import doubt
+
         if ENTITIES_KEY not in doc.spans:  # a stock `ner` pipeline
             doc.spans[ENTITIES_KEY] = doc.ents
         result = to_record(doc)
         del result["text"]
         if self.doubt:
-            from chartula.review import doubt
-
             result["doubt"] = float(doubt(doc))
         return result
 
@@ -89,6 +96,8 @@ def _listing(folder: Path) -> list[tuple[Path, int, int, int]]:
 
 @lru_cache(maxsize=1)
 def _load(pipeline: Pipeline) -> Language:
+    import spacy
+
     if pipeline.gpu is not None:
         try:
             spacy.require_gpu(pipeline.gpu)

@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NamedTuple
 
@@ -69,8 +69,6 @@ def _cluster(address: str) -> Iterator[Workers]:
         from distributed import Client, KilledWorker
     except ImportError as error:
         raise InputError("--scheduler needs Dask: pip install 'chartula[cluster]'") from error
-    from concurrent.futures import CancelledError
-
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -78,5 +76,7 @@ def _cluster(address: str) -> Iterator[Workers]:
     with client:
         try:
             yield Workers(client.get_executor(pure=False), _CLUSTER_BACKLOG)
-        except (KilledWorker, CancelledError) as error:
-            raise InputError(f"the cluster gave up; run again to go on. {error}") from error
+        except CancelledError as error:
+            raise InputError("lost the scheduler: run again to go on") from error
+        except KilledWorker as error:
+            raise InputError("one batch kept killing workers: give them more memory") from error
