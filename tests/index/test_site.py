@@ -83,6 +83,16 @@ def test_an_entry_has_a_lasting_address_and_a_cross_reference(folder, page):
     assert any("Swetel, see Zwetla" in text for text in texts)
 
 
+def test_namesakes_with_a_title_alone_share_a_line_but_no_entry(register):
+    found = register(*["{ACTOR {PER Ottonis} {TITLE abbatis}}"] * 2, "{PER Otto}")
+    [[article]] = site.layout.paginate("person", found.entries)
+    assert article.headword == "Otto"
+    assert [(line.caption, len(line.entries)) for line in article.lines] == [
+        ("abbatis, not further identified", 2),
+        ("not further identified", 1),
+    ]
+
+
 def test_no_page_is_wider_than_a_phone(folder, page):
     wide = [path for path in sorted(folder.rglob("*.html")) if "LongLong" in path.read_text()]
     for path in (folder / "index.html", folder / "site" / "calendar-3.html", *wide):

@@ -54,6 +54,8 @@ def person_weight(form: str) -> float:
     given = (words(form) or ("",))[0]
     if len(given) < 3:
         return 0.001
+    if given.endswith(("onis", "oni", "one", "onem")):  # Otto is the nominative here
+        return 0.01
     return 4 if given.endswith("us") else 0.2 if _OBLIQUE.search(given) else 1
 
 

@@ -9,7 +9,7 @@ from chartula.index.charters import Name
 from chartula.index.entries import Entry, sort_key
 from chartula.index.grouping import in_order
 from chartula.index.headings import best, capitalised, joined, person_weight
-from chartula.index.names import given_key
+from chartula.index.names import given_key, word_key
 from chartula.index.sounds import words
 from chartula.index.traits import split_name
 
@@ -23,6 +23,10 @@ class Line:
     text: str
     entries: list[Entry]
     unidentified: bool = False
+
+    @property
+    def caption(self) -> str:
+        return joined(self.text, "not further identified") if self.unidentified else self.text
 
     @property
     def names(self) -> list[Name]:
@@ -63,17 +67,19 @@ def _given(form: str) -> tuple[str, str]:
 def _namesakes(entries: list[Entry]) -> Article:
     forms = [_given(form)[0] for entry in entries for form in entry.forms]
     headword = capitalised(best(forms or [entries[0].heading], person_weight))
-    lines, bare = [], []
+    lines, vague = [], defaultdict(list)
     for entry in entries:
-        surname, rest = _given(entry.heading)[1], entry.description
-        if surname or rest or len(entry.charters) > 1:
-            lines.append(Line(joined(surname, rest), [entry]))
+        surname = _given(entry.heading)[1]
+        text = joined(surname, entry.description)
+        if surname or len(entry.charters) > 1 or any(name.children for name in entry.names):
+            lines.append(Line(text, [entry]))
         else:
-            bare.append(entry)
-    lines.sort(key=lambda line: (sort_key(line.text), line.entries[0].names[0].charter.number))
-    if bare:
-        charters = {entry.names[0].charter for entry in bare}
-        lines.append(Line("", bare, unidentified=bool(lines) or len(charters) > 1))
+            vague[word_key(text)].append(entry)  # a bare name, or one with a title alone
+    for key, alike in vague.items():
+        several = len({entry.charters[0] for entry in alike}) > 1
+        unidentified = several or (not key and len(entries) > len(alike))
+        lines.append(Line(alike[0].description, alike, unidentified))
+    lines.sort(key=lambda line: (not line.text, sort_key(line.text), line.entries[0].years or ()))
     return Article(headword, _variants(headword, (f for f in forms if len(f) > 2)), lines)
 
 

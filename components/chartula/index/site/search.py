@@ -31,8 +31,7 @@ def search_rows(
         for line in article.lines:
             first = line.entries[0]
             count = len({name.charter for entry in line.entries for name in entry.names})
-            text = "not further identified" if line.unidentified else line.text
-            heading = f"{article.headword}\t{text}"
+            heading = f"{article.headword}\t{line.caption}"
             span = "" if line.unidentified else years(first.years)
             note = " · ".join(filter(None, (kind, span, f"{count:,} charter{'s' * (count > 1)}")))
             more = " ".join(word for word in dict.fromkeys(_words(line)) if word not in heading)
