@@ -126,7 +126,9 @@ commands:
       - python -m chartula convert corpus/sample/train.charters -o corpus/generated/extra.spacy
       - >-
         python scripts/train.py configs/light.cfg training/${vars.corpus}_student
-        --epochs ${vars.student_epochs} --gpu ${vars.gpu}
+        --epochs ${vars.student_epochs} --gpu ${vars.gpu} --training.batcher.size 4
+        --components.spans.model.dropout 0.1 --components.spans.model.encoder.dropout 0.1
+        --corpora.train.silver_ratio 4.0
         --paths.train corpus/generated/${vars.corpus}/train.spacy
         --paths.dev corpus/generated/${vars.corpus}/dev.spacy
         --paths.extra corpus/generated/extra.spacy
@@ -154,3 +156,9 @@ commands:
       - >-
         python scripts/benchmark.py corpus/generated/${vars.corpus}/test.spacy
         --transformer training/${vars.corpus}_teacher/model-best
+
+  - name: measure-register
+    help: Score the dates of issue and the grouping of places on their benchmarks
+    script:
+      - python scripts/measure_dates.py "${vars.data}/benchmarks/monasterium-dates.jsonl"
+      - python scripts/measure_grouping.py "${vars.data}/benchmarks/koenigsfelden-places.jsonl"

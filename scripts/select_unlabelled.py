@@ -72,7 +72,7 @@ def select(unlabelled: Path, words: int, corpus: Path, benchmarks: Path) -> None
     docs = list(_read(unlabelled))
     random.Random(0).shuffle(docs)
     seen: Counter[tuple[str, str]] = Counter()
-    ranked = []
+    ranked: list[tuple[bool, int, int, int, Doc]] = []
     for doc in docs:
         meta, length = doc.user_data["meta"], len(doc.text.split())
         group = (meta.get("source"), meta.get("lang"))

@@ -103,5 +103,5 @@ def test_what_inception_is_given_fits_dkpros_own_types(tmp_path, caplog):
 
 def test_the_missing_extra_is_named(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "cassis", None)
-    with pytest.raises(InputError, match=r"chartula\[inception\]"):
+    with pytest.raises(InputError, match="extra `inception`"):
         read(export())

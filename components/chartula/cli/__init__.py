@@ -36,6 +36,8 @@ def _parser(verb: str | None) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs the command, and returns its exit status."""
+    # By default torch's threads spin for long, which stalls it when another program is busy.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     argv = sys.argv[1:] if argv is None else argv
     args = _parser(argv[0] if argv else None).parse_args(argv or ["--help"])
     logger = logging.getLogger("chartula")

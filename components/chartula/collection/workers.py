@@ -68,7 +68,7 @@ def _cluster(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise InputError("--scheduler needs Dask: pip install 'chartula[cluster]'") from error
+        raise InputError("--scheduler needs Dask: install chartula's extra `cluster`") from error
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -54,7 +54,7 @@ def write(docs: Iterable[Doc], path: Path) -> None:
     if unaligned:
         logger.warning(
             "%d of %d spans start or end inside a token. They are stored exactly, "
-            "but a pipeline cannot learn them",
+            "but a pipeline learns them as whole tokens",
             unaligned,
             total,
         )

@@ -45,7 +45,7 @@ def _cassis() -> ModuleType:
     try:
         import cassis
     except ImportError as error:
-        raise InputError('XMI needs an extra: pip install "chartula[inception]"') from error
+        raise InputError("XMI needs chartula's extra `inception`") from error
     return cassis
 
 

@@ -24,7 +24,7 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     """Without hardware for it, bfloat16 is slower than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class WindowedTransformer(nn.Module):

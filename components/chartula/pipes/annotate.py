@@ -17,7 +17,7 @@ def set_entities(doc: Doc, key: str, entities: list[Scored]) -> None:
     """Sets `doc.spans[key]` in text order, outer spans first."""
     entities = sorted(entities, key=lambda e: (e.start, -e.end, _RANK.get(e.label, 0), e.label))
     spans = [Span(doc, start, end, label) for start, end, label, _ in entities]
-    scores = [round(entity.score, 4) for entity in entities]
+    scores = [round(float(entity.score), 4) for entity in entities]
     doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs={"scores": scores})
 
 

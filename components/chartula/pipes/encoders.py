@@ -84,7 +84,7 @@ def _light_forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list,
 
     outputs, backprop = run_module(model, words, docs, is_train)
     # White space is not read, and gets zeros.
-    places = [model.ops.asarray(Tokens(doc).indices) for doc in docs]
+    places = [model.ops.xp.asarray(Tokens(doc).indices) for doc in docs]
     padded = [model.ops.alloc2f(len(doc), model.get_dim("nO")) for doc in docs]
     for full, output, place in zip(padded, outputs, places, strict=True):
         full[place] = output

@@ -24,7 +24,7 @@ def _network() -> type[Network]:
     try:
         from chartula.pipes.gliner_network import Network
     except ImportError as error:
-        raise InputError("the GLiNER component needs: pip install 'chartula[gliner]'") from error
+        raise InputError("the GLiNER component needs chartula's extra `gliner`") from error
     return Network
 
 

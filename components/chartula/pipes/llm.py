@@ -55,7 +55,7 @@ def make_llm(
         from spacy_llm.cache import BatchCache
         from spacy_llm.pipeline.llm import LLMWrapper
     except ImportError as error:
-        raise InputError("the LLM component needs: pip install 'chartula[llm]'") from error
+        raise InputError("the LLM component needs chartula's extra `llm`") from error
     from chartula.pipes.llm_endpoint import Endpoint
     from chartula.pipes.llm_task import NestedSpansTask
 

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import srsly
 import torch
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate, torch2xp, xp2torch
@@ -38,7 +38,7 @@ class Analysis(NamedTuple):
     """One Doc's result, by token index."""
 
     entities: list[Scored]
-    zones: list[tuple[int, int, str]]
+    zones: list[Scored]
 
 
 @Language.factory(
@@ -98,7 +98,7 @@ class SpanTagger(TrainablePipe):
 
     @property
     def head(self) -> TorchShim:
-        return self.model.shims[0]
+        return cast(TorchShim, self.model.shims[0])
 
     def predict(self, docs: Iterable[Doc]) -> list[Analysis]:
         # One Doc at a time: a batch of token vectors would only take memory.
@@ -123,11 +123,12 @@ class SpanTagger(TrainablePipe):
         if not self.cfg["zones"]:
             return Analysis(entities, [])
         may_start = tokens.may_open & outside_entities(len(doc), entities)[tokens.indices]
-        zones = stretches(found.zones.cpu().numpy(), may_start, self.zone_switch_cost)
-        borders = [0, *index[1:], len(doc)]
-        return Analysis(
-            entities, [(borders[a], borders[b], self.cfg["zones"][zone]) for a, b, zone in zones]
-        )
+        log_probs, borders = found.zones.cpu().numpy(), [0, *index[1:], len(doc)]
+        zones = [
+            Scored(borders[a], borders[b], self.cfg["zones"][z], np.exp(log_probs[a:b, z]).mean())
+            for a, b, z in stretches(log_probs, may_start, self.zone_switch_cost)
+        ]
+        return Analysis(entities, zones)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Analysis]) -> None:
         for doc, (entities, zones) in zip(docs, scores, strict=True):
@@ -135,7 +136,7 @@ class SpanTagger(TrainablePipe):
             if self.set_ents:
                 set_flat_view(doc, self.spans_key)
             if self.zones_key:
-                doc.spans[self.zones_key] = [Span(doc, *zone) for zone in zones]
+                set_entities(doc, self.zones_key, zones)
 
     def update(
         self,

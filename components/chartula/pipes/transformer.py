@@ -46,7 +46,7 @@ def _make(
     config.attention_probs_dropout_prob = attention_dropout
     with no_init_weights():
         pretrained = transformers.AutoModel.from_config(config, dtype=torch.float32)
-    module = WindowedTransformer(pretrained, specials=specials, **settings)
+    module: Any = WindowedTransformer(pretrained, specials=specials, **settings)
     module.tokenizer = Tokenizer.from_str(tokenizer)
     module.tokenizer.no_truncation()
     module.tokenizer.no_padding()

@@ -37,7 +37,8 @@ def _read(path: Path) -> list[Labelled]:
 def _new_labels_first(charters: list[Labelled]) -> list[Labelled]:
     """spaCy shows components only the first 100 examples of a stream when it initializes them."""
     seen: set[str] = set()
-    first, rest = [], []
+    first: list[Labelled] = []
+    rest: list[Labelled] = []
     for charter in charters:
         labels = {mention.label for mention in (charter.spans or []) + (charter.zones or [])}
         (rest if labels <= seen else first).append(charter)

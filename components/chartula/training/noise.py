@@ -92,8 +92,8 @@ class Noise:
         if rng.random() < 0.6:
             charter = unpunctuated(charter)
         # A few keep their case, so that the lack of one cue does not imply the lack of another.
-        [case] = rng.choices([str.lower, str.upper, str], weights=[8, 1, 1])
-        charter = respelled(charter, case)
+        cases: list[Callable[[str], str]] = [str.lower, str.upper, str]
+        charter = respelled(charter, rng.choices(cases, weights=[8, 1, 1])[0])
         if rng.random() < 0.25:
             charter = _as_written(respelled(charter, _bare_letter), rng)
         return charter
