@@ -31,8 +31,9 @@ class Echo(torch.nn.Module):
 
 
 def test_each_token_gets_its_first_and_last_piece_across_windows():
-    settings = {"freeze_embeddings": False, "mixed_precision": False}
-    encoder = WindowedTransformer(Echo(), specials=[0, 1, 2], window=10, context=3, **settings)
+    encoder = WindowedTransformer(
+        Echo(), specials=[0, 1, 2], window=10, context=3, mixed_precision=False
+    )
     texts = [
         Pieces(torch.arange(n) + 100, torch.arange(0, n, 3), torch.arange(2, n, 3))
         for n in (99, 6, 33)

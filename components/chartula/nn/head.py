@@ -135,11 +135,13 @@ class SpanHead(nn.Module):
             return logits
         return logits + (boundaries[spans[:, 0], :, 0] + boundaries[spans[:, 1] - 1, :, 1]) / 2
 
-    def predict(self, vectors: Tensor, is_word: Tensor, *, min_logit: float) -> Prediction:
-        """All pairs of span and label above `min_logit`, for a text of at least one token."""
+    def predict(
+        self, vectors: Tensor, read: Tensor, is_word: Tensor, *, min_logit: float
+    ) -> Prediction:
+        """All pairs of span and label above `min_logit`, in the text `vectors[read]`."""
         parts = []
-        for window in windows(len(vectors), size=_WINDOW, context=self.candidates.max_width):
-            tokens, boundaries, zones = self._read(vectors[window.start : window.end])
+        for window in windows(len(read), size=_WINDOW, context=self.candidates.max_width):
+            tokens, boundaries, zones = self._read(vectors[read[window.start : window.end]])
             spans = self.candidates.propose(is_word[window.start : window.end], boundaries)
             spans = spans[(spans[:, 0] >= window.core.start) & (spans[:, 0] < window.core.stop)]
             logits = self._score(tokens, boundaries, spans)

@@ -37,7 +37,6 @@ class WindowedTransformer(nn.Module):
         specials: list[int],
         window: int,
         context: int,
-        freeze_embeddings: bool,
         mixed_precision: bool,
     ) -> None:
         super().__init__()
@@ -46,9 +45,6 @@ class WindowedTransformer(nn.Module):
         self.opening, self.closing, self.padding = specials
         self.window, self.context = window, context
         self.mixed_precision = mixed_precision
-        if freeze_embeddings:
-            # The table is most of the model, and is stored in half precision in any case.
-            pretrained.get_input_embeddings().requires_grad_(False).half()
         for name, layer in list(pretrained.named_modules()):
             if isinstance(layer, nn.Dropout):
                 pretrained.set_submodule(name, Dropout(layer.p))

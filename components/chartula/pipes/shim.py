@@ -59,5 +59,8 @@ class TorchShim(PyTorchShim):
         if stored["weights"] is not None:
             weights = safetensors.torch.load(stored.pop("weights"))
             self.build(**stored["cfg"])
-            self.module.load_state_dict(weights)
+            # Assigned, not copied, and converted one by one: a transformer is never there twice.
+            for name, empty in self.module.state_dict().items():
+                weights[name] = weights[name].to(empty)
+            self.module.load_state_dict(weights, assign=True)
         return self

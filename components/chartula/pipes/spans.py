@@ -109,9 +109,10 @@ class SpanTagger(TrainablePipe):
         tokens = Tokens(doc)
         if not len(tokens):
             return Analysis([], [])
-        vectors, is_word = _read(xp2torch(self.model.predict([doc])[0]), tokens)
+        vectors = xp2torch(self.model.predict([doc])[0])
+        read, is_word = _tensors(tokens, vectors.device)
         min_logit = self.temperature * math.log(self.threshold / (1 - self.threshold))
-        found = self.head.set_training(False).predict(vectors, is_word, min_logit=min_logit)
+        found = self.head.set_training(False).predict(vectors, read, is_word, min_logit=min_logit)
         scores = (found.logits / self.temperature).sigmoid().tolist()
         labels, index = self.labels, tokens.indices.tolist()
         entities = [
@@ -156,7 +157,8 @@ class SpanTagger(TrainablePipe):
         for example, doc_vectors in zip(examples, vectors, strict=True):
             if len(tokens := Tokens(example.predicted)):
                 gold = self._gold(example.reference, tokens, doc_vectors.device)
-                batch.append((*_read(doc_vectors, tokens), gold))
+                read, is_word = _tensors(tokens, doc_vectors.device)
+                batch.append((doc_vectors[read], is_word, gold))
         if batch:
             loss = self.head.set_training(True).loss(batch)
             loss.backward()
@@ -248,11 +250,9 @@ class SpanTagger(TrainablePipe):
         return self
 
 
-def _read(vectors: torch.Tensor, tokens: Tokens) -> tuple[torch.Tensor, torch.Tensor]:
-    """The vectors of the tokens that are not white space, and which of them are words."""
-    if len(tokens) < len(vectors):
-        vectors = vectors[torch.tensor(tokens.indices, device=vectors.device)]
-    return vectors, torch.tensor(tokens.is_word, device=vectors.device)
+def _tensors(tokens: Tokens, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
+    """The tokens that are not white space, and which of them are words."""
+    return torch.tensor(tokens.indices, device=device), torch.tensor(tokens.is_word, device=device)
 
 
 def _output_width(encoder: Model) -> int:

@@ -35,6 +35,7 @@ def _make(
     tokenizer: str,
     specials: list[int],
     attention_dropout: float,
+    freeze_embeddings: bool,
     **settings: Any,
 ) -> WindowedTransformer:
     """An untrained network from what is stored with the weights, so that loading is offline."""
@@ -46,6 +47,10 @@ def _make(
     config.attention_probs_dropout_prob = attention_dropout
     with no_init_weights():
         pretrained = transformers.AutoModel.from_config(config, dtype=torch.float32)
+    if freeze_embeddings:
+        # The table is most of the model, and is stored in half precision in any case.
+        table = pretrained.get_input_embeddings()
+        table.weight = torch.nn.Parameter(torch.empty_like(table.weight, dtype=torch.half), False)
     module: Any = WindowedTransformer(pretrained, specials=specials, **settings)
     module.tokenizer = Tokenizer.from_str(tokenizer)
     module.tokenizer.no_truncation()
