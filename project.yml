@@ -13,9 +13,9 @@ vars:
   gpu: -1
   # For distillation: charters in the data folder, and how many words of them to use.
   unlabelled: unlabelled.jsonl.xz
-  unlabelled_words: 1500000
+  unlabelled_words: 1344400
   teacher_epochs: 6
-  student_epochs: 10
+  student_epochs: 12
 
 directories: [corpus/generated, training, metrics, packages, visuals]
 

@@ -9,9 +9,10 @@ from torch.nn import functional as F
 
 from chartula.nn.candidates import Candidates, span_keys, spans_of
 from chartula.nn.dropout import Dropout
+from chartula.nn.kernels import Linear, run_lstm
 from chartula.nn.losses import SpanLoss
 from chartula.nn.span_embedder import SpanEmbedder
-from chartula.nn.windows import padded_length, windows
+from chartula.nn.windows import windows
 
 NO_ZONE = -100
 # The names of the layers that have a row for each label or zone.
@@ -53,22 +54,19 @@ class Context(nn.Module):
     def __init__(self, *, input_width: int, width: int, dropout: float) -> None:
         super().__init__()
         self.forwards, self.backwards = (nn.LSTM(input_width, width // 2) for _ in range(2))
-        self.skip = nn.Linear(input_width, width)
+        self.skip = Linear(input_width, width)
         self.dropout = Dropout(dropout)
 
     def forward(self, tokens: Tensor) -> Tensor:
-        # Each direction runs alone, so that its padding comes last and changes nothing.
-        length = len(tokens)
-        padding = (0, 0, 0, padded_length(length) - length)
-        forwards = self.forwards(F.pad(tokens, padding))[0][:length]
-        backwards = self.backwards(F.pad(tokens.flip(0), padding))[0][:length].flip(0)
+        forwards = run_lstm(self.forwards, tokens)
+        backwards = run_lstm(self.backwards, tokens.flip(0)).flip(0)
         # The LSTM's outputs are small beside the skip connection's.
         return self.dropout(self.skip(tokens) + 2 * torch.cat([forwards, backwards], dim=1))
 
 
 def _token_mlp(input_width: int, hidden_width: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(
-        nn.Linear(input_width, hidden_width), nn.GELU("tanh"), nn.Linear(hidden_width, outputs)
+        Linear(input_width, hidden_width), nn.GELU("tanh"), nn.Linear(hidden_width, outputs)
     )
 
 

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from chartula.nn.dropout import Dropout
+from chartula.nn.kernels import Linear
 from chartula.nn.windows import windows
 
 _WINDOW = 4096  # bounds memory only: the context covers the receptive field
@@ -27,7 +28,7 @@ class GatedConvolution(nn.Module):
     def __init__(self, *, width: int, dropout: float) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)
-        self.linear = nn.Linear(3 * width, 2 * width)
+        self.linear = Linear(3 * width, 2 * width)
         self.dropout = Dropout(dropout)
 
     def forward(self, tokens: Tensor) -> Tensor:

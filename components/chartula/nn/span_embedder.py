@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from chartula.nn.dropout import Dropout
+from chartula.nn.kernels import Linear
 
 _ATTENTION_BOUND = 6.0
 _EXACT_WIDTHS = 16
@@ -44,7 +45,7 @@ class SpanEmbedder(nn.Module):
             raise ValueError(
                 f"expected a hidden_width that {attention_heads} heads divide, got {hidden_width}"
             )
-        self.project = nn.Linear(input_width, 3 * hidden_width)
+        self.project = Linear(input_width, 3 * hidden_width)
         self.attention = nn.Linear(input_width, attention_heads) if attention_heads else None
         self.widths = nn.Embedding(_WIDTH_BUCKETS, hidden_width)
         nn.init.normal_(self.widths.weight, std=0.1)

@@ -7,7 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from chartula.nn.dropout import Dropout
-from chartula.nn.windows import Window, padded_length, windows
+from chartula.nn.kernels import has_fast_bfloat16, padded_length
+from chartula.nn.windows import Window, windows
 
 _PIECES_PER_BATCH = 1024
 
@@ -18,13 +19,6 @@ class Pieces(NamedTuple):
     ids: Tensor
     first: Tensor
     last: Tensor
-
-
-def has_fast_bfloat16(device: torch.device) -> bool:
-    """Without hardware for it, bfloat16 is slower than float32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class WindowedTransformer(nn.Module):

@@ -28,9 +28,3 @@ def windows(length: int, *, size: int, context: int) -> list[Window]:
         Window(max(start - context, 0), start, end, min(end + context, length))
         for start, end in pairwise(borders)
     ]
-
-
-def padded_length(length: int) -> int:
-    """The CPU back end compiles and keeps a kernel for each length it meets, so lengths share."""
-    step = 16 if length < 512 else 64
-    return -(-length // step) * step

@@ -20,6 +20,7 @@ from chartula.text.spelling import normalise
 
 Encoder = Model[list[Doc], list[Floats2d]]
 
+LIGHT_ENCODER = "chartula_light_encoder"
 SHAPES = 6
 
 
@@ -115,7 +116,7 @@ def light_encoder(
         word_dropout=word_dropout,
     )
     return Model(
-        "chartula_light_encoder",
+        LIGHT_ENCODER,
         _light_forward,
         init=_light_init,
         dims={"nO": width},

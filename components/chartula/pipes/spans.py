@@ -23,6 +23,7 @@ from chartula.labels import SELF_NESTING
 from chartula.nn.decoding import Scored, stretches, well_formed
 from chartula.nn.head import NO_ZONE, Gold
 from chartula.pipes.annotate import outside_entities, set_entities, set_flat_view
+from chartula.pipes.encoders import LIGHT_ENCODER
 from chartula.pipes.shim import TorchShim
 from chartula.pipes.tokens import Tokens
 
@@ -101,8 +102,16 @@ class SpanTagger(TrainablePipe):
         return cast(TorchShim, self.model.shims[0])
 
     def predict(self, docs: Iterable[Doc]) -> list[Analysis]:
-        # One Doc at a time: a batch of token vectors would only take memory.
-        return [self._analyse(doc) for doc in docs]
+        usual = torch.get_num_threads()
+        # The light network's operations are too small to share: threads would only wait.
+        if alone := usual > 1 and self.model.layers[0].name == LIGHT_ENCODER:
+            torch.set_num_threads(1)
+        try:
+            # One Doc at a time: a batch of token vectors would only take memory.
+            return [self._analyse(doc) for doc in docs]
+        finally:
+            if alone:
+                torch.set_num_threads(usual)
 
     @torch.no_grad()
     def _analyse(self, doc: Doc) -> Analysis:
@@ -238,8 +247,12 @@ class SpanTagger(TrainablePipe):
         scores = score([(e.reference, e.predicted) for e in examples], key=self.spans_key)
         return {
             **{f"{kind}_{m}": scores[kind][m] for kind in ("exact", "overlap") for m in "prf"},
-            "exact_per_type": {label: row["exact"] for label, row in scores["per_label"].items()},
             "zones_acc": scores["zones"],
+            # The names that `spacy evaluate` prints.
+            **{f"spans_{self.spans_key}_{m}": scores["exact"][m] for m in "prf"},
+            f"spans_{self.spans_key}_per_type": {
+                label: row["exact"] for label, row in scores["per_label"].items()
+            },
         }
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SpanTagger":

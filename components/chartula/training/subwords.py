@@ -15,7 +15,7 @@ from torch.nn import functional as F
 from chartula import formats
 from chartula.formats.options import ReadOptions
 from chartula.nn.light import LightEncoder
-from chartula.pipes.encoders import SHAPES, light_inputs, shape
+from chartula.pipes.encoders import LIGHT_ENCODER, SHAPES, light_inputs, shape
 from chartula.pipes.tokens import Tokens
 from chartula.text.spelling import normalise
 
@@ -80,7 +80,7 @@ def pretrain_subwords(path: Path | None, steps: int = 4000) -> Callable[[Languag
     def callback(nlp: Language) -> Language:
         models = [pipe.model for _, pipe in nlp.pipeline if hasattr(pipe, "model")]
         for node in (node for model in models for node in model.walk()):
-            if path and node.name == "chartula_light_encoder":
+            if path and node.name == LIGHT_ENCODER:
                 pretrain(node.shims[0].module, Path(path), steps)
         return nlp
 
