@@ -128,7 +128,8 @@ commands:
         python scripts/train.py configs/light.cfg training/${vars.corpus}_student
         --epochs ${vars.student_epochs} --gpu ${vars.gpu} --training.batcher.size 4
         --components.spans.model.dropout 0.1 --components.spans.model.encoder.dropout 0.1
-        --corpora.train.silver_ratio 4.0
+        --corpora.train.silver_ratio 4.0 --components.spans.temperature 1.5
+        --components.spans.threshold 0.45
         --paths.train corpus/generated/${vars.corpus}/train.spacy
         --paths.dev corpus/generated/${vars.corpus}/dev.spacy
         --paths.extra corpus/generated/extra.spacy
