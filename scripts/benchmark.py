@@ -4,6 +4,7 @@ The peers have their default settings and untrained heads, so this compares spee
 """
 
 import argparse
+import gc
 import multiprocessing
 import random
 import resource
@@ -72,6 +73,7 @@ def _measure(make: Callable[[], Tag], texts: list[str]) -> tuple[float, float]:
     """Words a second on texts that the system has not seen, and peak gigabytes."""
     tag = make()
     list(tag(["In nomine Domini. Ego Hugo dedi ecclesie vineam unam."]))
+    gc.collect()  # the first pass over all that was imported belongs to start-up
     start = time.perf_counter()
     for _ in tag(texts):
         pass
@@ -93,7 +95,7 @@ def compare(systems: dict[str, Callable[[], Tag]], texts: list[str], runs: int) 
     print(f"\n{len(texts)} charters, {sum(len(text.split()) for text in texts):,} words\n")
     print("| system | words/s | the first is faster by | peak memory, GB |\n|---|---|---|---|")
     for name, (speed, peak) in medians.items():
-        print(f"| {name} | {speed:,.0f} | {first / speed:.1f}× | {peak:.2f} |", flush=True)
+        print(f"| {name} | {speed:,.0f} | {first / speed:.3g}× | {peak:.2f} |", flush=True)
 
 
 def main(charters: str, model: str | None, transformer: str | None, slow_charters: int) -> None:
