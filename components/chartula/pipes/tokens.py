@@ -30,7 +30,7 @@ class Tokens:
 
     @cached_property
     def is_word(self) -> np.ndarray:
-        """Where an entity may start or end."""
+        """Where an entity may start or end. A long token is a word that opens with a sign."""
         return np.array([text[0].isalnum() or len(text) > 2 for text in self.texts], dtype=bool)
 
     @property

@@ -51,7 +51,8 @@ def _completed(
 
 def _add_new_labels(
     nlp: Language, charters: list[Labelled], descriptions: Mapping[str, str]
-) -> None:
+) -> bool:
+    """Whether there were any."""
     tagger = span_tagger(nlp)
     labels = sorted({span.label for c in charters for span in c.spans or []} - set(tagger.labels))
     zones = {zone.label for c in charters for zone in c.zones or []} - set(tagger.cfg["zones"])
@@ -59,8 +60,10 @@ def _add_new_labels(
     if labels and tagger.head.cfg["label_width"]:
         settings = nlp.config.interpolate()["initialize"]["components"][tagger.name]
         vectors = registry.resolve(settings)["label_encoder"](labels, **descriptions)
-    tagger.add_labels(labels, sorted(zones) if tagger.zones_key else [], vectors)
+    new_zones = sorted(zones) if tagger.zones_key else []
+    tagger.add_labels(labels, new_zones, vectors)
     nlp.meta.setdefault("descriptions", {}).update(descriptions)
+    return bool(labels or new_zones)
 
 
 def adapt(
@@ -78,10 +81,9 @@ def adapt(
     tagger = span_tagger(nlp)
     annotated = labels_in(docs) if labels is None else labels
     charters = [_completed(labelled(doc), nlp(doc.text), tagger, annotated) for doc in docs]
-    known = tagger.cfg
-    _add_new_labels(nlp, charters, descriptions or {})
+    widened = _add_new_labels(nlp, charters, descriptions or {})
     optimizer = two_rate_adamw(learn_rate, learn_rate / 25, steps, weight_decay=0.0)
-    if tagger.cfg != known:
+    if widened:
         # A new label's rows start from nothing.
         optimizer.shares[OUTPUT_LAYERS] = 8
     rng, noise = random.Random(seed), Noise(share=0.15)
