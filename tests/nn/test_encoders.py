@@ -5,6 +5,7 @@ import torch
 
 from chartula.nn.dropout import Dropout
 from chartula.nn.light import LightEncoder, Words
+from chartula.nn.packed import run_packed
 from chartula.nn.transformer import Pieces, WindowedTransformer
 
 
@@ -23,10 +24,10 @@ def test_light_windows_change_nothing(monkeypatch):
 class Echo(torch.nn.Module):
     """Answers each piece with its id."""
 
-    config, device = SimpleNamespace(hidden_size=1), torch.device("cpu")
+    config, device = SimpleNamespace(hidden_size=1, model_type="echo"), torch.device("cpu")
 
-    def forward(self, input_ids, attention_mask):
-        assert attention_mask.sum(1).max() <= 10 + 2 * 3 + 2
+    def forward(self, input_ids):
+        assert input_ids.shape[1] <= 10 + 2 * 3 + 2
         return SimpleNamespace(last_hidden_state=input_ids.unsqueeze(2).float())
 
 
@@ -40,6 +41,21 @@ def test_each_token_gets_its_first_and_last_piece_across_windows():
     ]
     for text, output in zip(texts, encoder(texts), strict=True):
         assert output.flatten().tolist() == (text.first + 101).tolist()
+
+
+@pytest.mark.parametrize("model_type", ["bert", "xlm-roberta"])
+def test_packed_sequences_equal_the_models_own_forward_pass(model_type):
+    transformers = pytest.importorskip("transformers")
+    sizes = {"hidden_size": 16, "intermediate_size": 8, "num_attention_heads": 2, "vocab_size": 50}
+    config = transformers.AutoConfig.for_model(
+        model_type, num_hidden_layers=2, initializer_range=0.5, **sizes
+    )
+    torch.manual_seed(0)
+    model = transformers.AutoModel.from_config(config).eval()
+    for lengths in ([3, 70, 32], [16]):
+        sequences = [torch.randint(2, 50, (length,)) for length in lengths]
+        alone = [model(input_ids=ids[None]).last_hidden_state[0] for ids in sequences]
+        torch.testing.assert_close(run_packed(model, sequences), alone, atol=1e-4, rtol=1e-4)
 
 
 def test_dropout_keeps_the_mean_and_rests_outside_training():

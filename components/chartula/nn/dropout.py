@@ -20,4 +20,4 @@ class Dropout(nn.Module):
             return values
         draws = values.new_empty(values.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
         kept = draws.view(torch.uint8)[: values.numel()].view(values.shape) >= self.dropped
-        return values * (kept * (256 / (256 - self.dropped))).to(values.dtype)
+        return values * kept.view(torch.uint8).to(values.dtype).mul_(256 / (256 - self.dropped))

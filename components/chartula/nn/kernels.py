@@ -1,4 +1,4 @@
-"""Layers that pick the CPU's fastest kernel when tagging. Training stays in float32."""
+"""Layers that pick the CPU's fastest kernel."""
 
 from functools import cache
 
@@ -13,6 +13,10 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def bfloat16_where_fast(device: torch.device, wanted: bool = True) -> torch.autocast:
+    return torch.autocast(device.type, torch.bfloat16, enabled=wanted and has_fast_bfloat16(device))
 
 
 def padded_length(length: int, step: int = 16) -> int:
@@ -30,13 +34,30 @@ def _tags_in_bfloat16(rows: Tensor) -> bool:
 
 
 class Linear(nn.Linear):
-    """For (rows, width)."""
+    """For (rows, width). It tags in bfloat16, and trains in float32."""
 
     def forward(self, input: Tensor) -> Tensor:
         if not _tags_in_bfloat16(input):
             return super().forward(input)
         padded = _pad(input.bfloat16(), 64)
         return F.linear(padded, self.weight.bfloat16(), self.bias.bfloat16())[: len(input)].float()
+
+
+class CachedLinear(nn.Module):
+    """Stands in for a pretrained layer. Autocast would convert its weights for every text."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias = layer.weight, layer.bias
+        self._converted: Tensor | None = None
+
+    def forward(self, input: Tensor) -> Tensor:
+        if self.training or not torch.is_autocast_enabled(input.device.type):
+            self._converted = None
+            return F.linear(input, self.weight, self.bias)
+        if self._converted is None:
+            self._converted = self.weight.detach().bfloat16()
+        return F.linear(input, self._converted, self.bias)
 
 
 def run_lstm(lstm: nn.LSTM, tokens: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ from thinc.api import get_torch_default_device
 from chartula.errors import InputError
 from chartula.labels import SELF_NESTING
 from chartula.nn.decoding import Scored, well_formed
-from chartula.nn.transformer import has_fast_bfloat16
+from chartula.nn.kernels import bfloat16_where_fast
 from chartula.nn.windows import windows
 
 BATCH = 4  # windows; each holds a vector for every span
@@ -107,7 +107,7 @@ class Network:
         batch = self.collate(inputs, entity_types=[self.prompts[label] for label in labels])
         device = self.model.device
         batch = {k: v.to(device) if torch.is_tensor(v) else v for k, v in batch.items()}
-        with torch.autocast(device.type, dtype=torch.bfloat16, enabled=has_fast_bfloat16(device)):
+        with bfloat16_where_fast(device):
             logits = self.model(**batch).logits.float()
         return logits, batch["span_mask"].view(logits.shape[:3])
 
