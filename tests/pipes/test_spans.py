@@ -22,21 +22,6 @@ GOLD = [
 ]
 
 
-@pytest.fixture(scope="module")
-def tiny_bert(tmp_path_factory):
-    transformers = pytest.importorskip("transformers")
-    folder = tmp_path_factory.mktemp("bert")
-    letters = "abcdefghijklmnopqrstuvwxyz.,"
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
-    vocab = {piece: index for index, piece in enumerate(pieces)}
-    transformers.BertTokenizer(vocab=vocab, model_max_length=512).save_pretrained(folder)
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
-    config = transformers.BertConfig(vocab_size=len(vocab), num_hidden_layers=1, **sizes)
-    torch.manual_seed(0)
-    transformers.BertModel(config).save_pretrained(folder)
-    return str(folder)
-
-
 def build(recipe, encoder=None):
     model = "components.spans.model"
     overrides = {

@@ -1,11 +1,11 @@
-"""spaCy's entry point: importing this registers the span component and all that configs name."""
+"""spaCy's entry point: importing this registers the taggers and all that configs name."""
 
 from collections.abc import Callable
 
 from spacy.language import Language
 from spacy.util import registry
 
-from chartula.pipes import encoders, span_model, spans, transformer  # noqa: F401
+from chartula.pipes import bio, encoders, span_model, spans, stacked, transformer  # noqa: F401
 from chartula.text.tokenizer import CharterTokenizer
 from chartula.training import checkpoints, corpus, noise, optimizer, subwords  # noqa: F401
 

@@ -1,6 +1,5 @@
 """The span network and its parts, as registered config blocks."""
 
-from collections.abc import Callable
 from functools import partial
 
 from spacy.tokens import Doc
@@ -11,7 +10,7 @@ from thinc.types import Floats2d
 from chartula.nn.candidates import AllSpans, Candidates, PrunedSpans
 from chartula.nn.head import SpanHead
 from chartula.nn.losses import SpanLoss
-from chartula.pipes.shim import TorchShim
+from chartula.pipes.tagger import with_head
 
 
 @registry.misc("chartula.AllSpans.v1")
@@ -48,10 +47,6 @@ def span_loss(
     )
 
 
-def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    return model.layers[0](docs, is_train)
-
-
 @registry.architectures("chartula.SpanModel.v1")
 def span_model(
     encoder: Model[list[Doc], list[Floats2d]],
@@ -62,8 +57,6 @@ def span_model(
     attention_heads: int = 4,
     dropout: float = 0.2,
 ) -> Model[list[Doc], list[Floats2d]]:
-    """Calling the model runs the encoder. The component runs the head, which is its shim,
-    since the head's candidates and loss need the gold spans."""
     make = partial(
         SpanHead,
         candidates=candidates,
@@ -73,4 +66,4 @@ def span_model(
         attention_heads=attention_heads,
         dropout=dropout,
     )
-    return Model("chartula_span_model", _encode, layers=[encoder], shims=[TorchShim(make)])
+    return with_head("chartula_span_model", encoder, make)

@@ -3,19 +3,15 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
-from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
-import srsly
 import torch
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, set_dropout_rate, torch2xp, xp2torch
+from thinc.api import Model, xp2torch
 
 from chartula.charter import ENTITIES_KEY, ZONES_KEY, mentions
 from chartula.errors import InputError
@@ -24,7 +20,7 @@ from chartula.nn.decoding import Scored, stretches, well_formed
 from chartula.nn.head import NO_ZONE, Gold
 from chartula.pipes.annotate import outside_entities, set_entities, set_flat_view
 from chartula.pipes.encoders import LIGHT_ENCODER
-from chartula.pipes.shim import TorchShim
+from chartula.pipes.tagger import Lesson, Tagger
 from chartula.pipes.tokens import Tokens
 
 _DEFAULT_MODEL = {
@@ -78,7 +74,7 @@ def make_span_tagger(
     return tagger
 
 
-class SpanTagger(TrainablePipe):
+class SpanTagger(Tagger):
     """Learns from the reference's `spans["sc"]` and `spans["zones"]`, whatever keys it writes."""
 
     spans_key: str
@@ -90,16 +86,12 @@ class SpanTagger(TrainablePipe):
     zone_switch_cost: float
 
     def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
-        self.vocab, self.model, self.name = vocab, model, name
-        self.cfg: dict[str, Any] = {"labels": [], "zones": []}
+        super().__init__(vocab, model, name)
+        self.cfg = {"labels": [], "zones": []}
 
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.cfg["labels"])
-
-    @property
-    def head(self) -> TorchShim:
-        return cast(TorchShim, self.model.shims[0])
 
     def predict(self, docs: Iterable[Doc]) -> list[Analysis]:
         usual = torch.get_num_threads()
@@ -148,35 +140,12 @@ class SpanTagger(TrainablePipe):
             if self.zones_key:
                 set_entities(doc, self.zones_key, zones)
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        examples = list(examples)
-        set_dropout_rate(self.model, drop)
-        arrays, backprop = self.model.begin_update([example.predicted for example in examples])
-        vectors = [xp2torch(array, requires_grad=True) for array in arrays]
-        batch = []
-        for example, doc_vectors in zip(examples, vectors, strict=True):
-            if len(tokens := Tokens(example.predicted)):
-                gold = self._gold(example.reference, tokens, doc_vectors.device)
-                read, is_word = _tensors(tokens, doc_vectors.device)
-                batch.append((doc_vectors[read], is_word, gold))
-        if batch:
-            loss = self.head.set_training(True).loss(batch)
-            loss.backward()
-            losses[self.name] += loss.item()
-        # Also without a loss: a shared transformer waits for its last listener.
-        backprop([torch2xp(torch.zeros_like(v) if v.grad is None else v.grad) for v in vectors])
-        if sgd not in (None, False):
-            self.finish_update(sgd)
-        return losses
+    def loss(self, lessons: list[Lesson]) -> torch.Tensor:
+        batch = [
+            (vectors, _tensors(tokens, vectors.device)[1], self._gold(gold, tokens, vectors.device))
+            for gold, tokens, vectors in lessons
+        ]
+        return self.head.set_training(True).loss(batch)
 
     def _gold(self, reference: Doc, tokens: Tokens, device: torch.device) -> Gold:
         """A gold span that starts or ends inside a token takes the whole token."""
@@ -213,11 +182,10 @@ class SpanTagger(TrainablePipe):
         if not counts:
             raise InputError(f'the training data has no spans in doc.spans["{ENTITIES_KEY}"]')
         self.cfg = {"labels": sorted(counts), "zones": sorted(zones) if self.zones_key else []}
-        encoder = self.model.layers[0]
-        encoder.initialize(X=[example.predicted for example in islice(get_examples(), 2)])
+        width = self.initialize_encoder(get_examples)
         vectors = label_encoder(self.labels) if label_encoder else None
         self.head.build(
-            input_width=_output_width(encoder),
+            input_width=width,
             labels=len(self.labels),
             zones=len(self.cfg["zones"]),
             label_width=0 if vectors is None else vectors.shape[1],
@@ -255,19 +223,7 @@ class SpanTagger(TrainablePipe):
             },
         }
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SpanTagger":
-        # spaCy's own loader keeps the file's bytes beside the weights: 0.5 GB for a transformer.
-        super().from_disk(path, exclude=[*exclude, "model"])
-        if "model" not in exclude:
-            self.model.from_dict(srsly.msgpack_loads((Path(path) / "model").read_bytes()))
-        return self
-
 
 def _tensors(tokens: Tokens, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
     """The tokens that are not white space, and which of them are words."""
     return torch.tensor(tokens.indices, device=device), torch.tensor(tokens.is_word, device=device)
-
-
-def _output_width(encoder: Model) -> int:
-    # spacy-transformers' listener is a chain whose first layer alone knows the width.
-    return next(node.get_dim("nO") for node in encoder.walk() if node.has_dim("nO"))

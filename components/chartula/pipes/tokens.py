@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+import torch
 from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH
 from spacy.tokens import Doc
 
@@ -22,6 +23,10 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.indices)
+
+    def select(self, vectors: torch.Tensor) -> torch.Tensor:
+        """Their rows, of one for each token of the Doc."""
+        return vectors[torch.tensor(self.indices, device=vectors.device)]
 
     @cached_property
     def texts(self) -> list[str]:

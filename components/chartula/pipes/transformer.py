@@ -36,6 +36,7 @@ def _make(
     specials: list[int],
     attention_dropout: float,
     freeze_embeddings: bool,
+    frozen_layers: int,
     **settings: Any,
 ) -> WindowedTransformer:
     """An untrained network from what is stored with the weights, so that loading is offline."""
@@ -51,6 +52,9 @@ def _make(
         # The table is most of the model, and is stored in half precision in any case.
         table = pretrained.get_input_embeddings()
         table.weight = torch.nn.Parameter(torch.empty_like(table.weight, dtype=torch.half), False)
+    if frozen_layers:
+        for part in (pretrained.embeddings, *pretrained.encoder.layer[:frozen_layers]):
+            part.requires_grad_(False)
     module: Any = WindowedTransformer(pretrained, specials=specials, **settings)
     module.tokenizer = Tokenizer.from_str(tokenizer)
     module.tokenizer.no_truncation()
@@ -75,21 +79,22 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.set_dim("nO", shim.module.width)
 
 
-def _pieces(tokenizer: Any, doc: Doc) -> Pieces:
+def _pieces(tokenizer: Any, pooling: str, doc: Doc) -> Pieces:
     encoding = tokenizer.encode(doc.text, add_special_tokens=False)
     piece_starts, piece_ends = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2).T
     starts, lengths = doc.to_array([IDX, LENGTH]).reshape(-1, 2).astype(np.int64).T
     # A token that has no piece of its own borrows its neighbours'.
     first = np.searchsorted(np.maximum.accumulate(piece_ends), starts, side="right")
     last = np.searchsorted(np.maximum.accumulate(piece_starts), starts + lengths) - 1
+    last = first if pooling == "first" else last
     tensor = partial(torch.tensor, dtype=torch.long, device=get_torch_default_device())
     final = max(len(encoding) - 1, 0)
     return Pieces(tensor(encoding.ids), tensor(first.clip(0, final)), tensor(last.clip(0, final)))
 
 
-def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list, Callable]:
-    tokenizer = model.shims[0].module.tokenizer  # type: ignore[attr-defined]
-    return run_module(model, lambda batch: [_pieces(tokenizer, d) for d in batch], docs, is_train)
+def _forward(pooling: str, model: Model, docs: list[Doc], is_train: bool) -> tuple[list, Callable]:
+    pieces = partial(_pieces, model.shims[0].module.tokenizer, pooling)  # type: ignore[attr-defined]
+    return run_module(model, lambda batch: list(map(pieces, batch)), docs, is_train)
 
 
 @registry.architectures("chartula.TransformerEncoder.v1")
@@ -100,22 +105,25 @@ def transformer_encoder(
     freeze_embeddings: bool = True,
     mixed_precision: bool = True,
     attention_dropout: float = 0.0,
+    pooling: Literal["ends", "first"] = "ends",
+    frozen_layers: int = 0,
 ) -> Encoder:
     """`name` is a BERT-like model on the Hugging Face hub or in a folder. Sizes count pieces.
 
-    On a CPU, any `attention_dropout` rules out the fused attention kernel.
+    A token is its first piece, or the mean of its two ends. `frozen_layers` count from below.
     """
     make = partial(
         _make,
         window=window,
         context=context,
         freeze_embeddings=freeze_embeddings,
+        frozen_layers=frozen_layers,
         mixed_precision=mixed_precision,
         attention_dropout=attention_dropout,
     )
     return Model(
         "chartula_transformer_encoder",
-        _forward,
+        partial(_forward, pooling),
         init=_init,
         dims={"nO": None},
         attrs={"name": name},

@@ -16,6 +16,7 @@ _OF = (
 )
 # What joins a name to its by-name: `Hugo de Ponte`, `Otto dictus Rufus`, `Jehan, dit d'Oisy`.
 _NEXUS = regex.compile(rf"(?:,?\s+{_CALLED})?\s+{_OF}|,?\s+{_CALLED}\s+", regex.IGNORECASE)
+_BY_NAME = regex.compile(rf"\s+{_OF}(?=\p{{Lu}})")
 _SAINT = regex.compile(
     r"(?:sanc?t|beat)(?:issim)?(?:[aeiou][ms]?|ae|[ao]rum)?|sainc?te?s?|seinte?|san|st?e?"
     r"|n[ou]e?s?tr[ea]",
@@ -94,6 +95,19 @@ def _outermost(spans: Iterator[Mention]) -> Iterator[Mention]:
         if span.start >= reached:
             reached = span.end
             yield span
+
+
+def from_edition(text: str, spans: list[Mention]) -> list[Mention]:
+    """PERS and LOC from an edition's `person` and `place`, however it treats by-names.
+
+    `[Hugo] de [Ponte]` and `[Hugo de Ponte]` both become `[Hugo de [Ponte]]`.
+    """
+    labels = {"person": "PER", "place": "LOC"}
+    names = [span._replace(label=labels[span.label]) for span in spans if span.label in labels]
+    for person in [name for name in names if name.label == "PER"]:
+        if by_name := _BY_NAME.search(text, person.start, person.end):
+            names.append(Mention(by_name.end(), person.end, "LOC"))
+    return persons_and_places(text, names)
 
 
 def person_place(doc: Doc) -> Doc:
