@@ -14,6 +14,7 @@ from spacy.vocab import Vocab
 from chartula.charter import ENTITIES_KEY, ZONES_KEY, make_doc, mentions
 from chartula.errors import InputError
 from chartula.training.noise import Labelled, Noise
+from chartula.training.swapping import Swapper
 
 
 def labelled(doc: Doc) -> Labelled:
@@ -54,7 +55,8 @@ def _endless(charters: list[Labelled], rng: random.Random) -> Iterator[Labelled]
 @registry.readers("chartula.TrainingStream.v1")
 class TrainingStream:
     """For `max_epochs = -1`. Each call is an epoch over the DocBins at `path` and `extra`,
-    with fresh noise, and with `silver_ratio` charters from `silver` for each of theirs."""
+    with fresh noise, and with `silver_ratio` charters from `silver` for each of theirs.
+    `swap_share` of the short entities are replaced by others of their label."""
 
     def __init__(
         self,
@@ -63,17 +65,20 @@ class TrainingStream:
         silver: Path | None = None,
         silver_ratio: float = 3.0,
         extra: Path | None = None,
+        swap_share: float = 0.0,
     ) -> None:
         if path is None:
             raise InputError("no training data: set paths.train")
         self.noise = noise
         self.rng = random.Random(random.random())  # follows the config's seed
         self.gold = _read(Path(path)) + (_read(Path(extra)) if extra else [])
-        self.silver = _endless(_read(Path(silver)) if silver else [], self.rng)
+        taught = _read(Path(silver)) if silver else []
+        self.silver = _endless(taught, self.rng)
+        self.swap = Swapper(self.gold + taught, swap_share)
         self.silver_count = round(silver_ratio * len(self.gold))
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         epoch = [*self.gold, *islice(self.silver, self.silver_count)]
         self.rng.shuffle(epoch)
         for charter in _new_labels_first(epoch):
-            yield example(nlp, self.noise(charter, self.rng))
+            yield example(nlp, self.noise(self.swap(charter, self.rng), self.rng))
