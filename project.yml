@@ -16,12 +16,40 @@ vars:
   unlabelled_words: 1344400
   teacher_epochs: 6
   student_epochs: 12
+  # For the papers' experiments: docs/kovacs.md and docs/torres.md.
+  paper_corpus: ours
+  size: base
+  systems: all
+  charter_key: charter
+  embedding_minutes: 60
+  flair_python: .venv-flair/bin/python
 
 directories: [corpus/generated, training, metrics, packages, visuals]
+
+assets:
+  - dest: ${vars.data}/kovacs
+    description: >-
+      The corpus of Consolo, Kovács and Vogeler (CC BY 4.0). Unpack it into this folder from
+      https://doi.org/10.5281/zenodo.19009431
+    extra: true
+  - dest: ${vars.data}/torres/train_set_all_17_03_2022.txt
+    description: The corpus of Torres Aguilar (CC BY 4.0)
+    url: https://gitlab.com/magistermilitum/ner_medieval_multilingual/-/raw/18046c490a9b911d7fa047804234f232f2a48335/large_datasets/train_set_all_17_03_2022.txt
+    extra: true
+  - dest: ${vars.data}/torres/val_set_all_17_03_2022.txt
+    description: The corpus of Torres Aguilar (CC BY 4.0)
+    url: https://gitlab.com/magistermilitum/ner_medieval_multilingual/-/raw/18046c490a9b911d7fa047804234f232f2a48335/large_datasets/val_set_all_17_03_2022.txt
+    extra: true
+  - dest: ${vars.data}/torres/test_set_all_17_03_2022.txt
+    description: The corpus of Torres Aguilar (CC BY 4.0)
+    url: https://gitlab.com/magistermilitum/ner_medieval_multilingual/-/raw/18046c490a9b911d7fa047804234f232f2a48335/large_datasets/test_set_all_17_03_2022.txt
+    extra: true
 
 workflows:
   all: [convert, train, evaluate, package, visualise]
   distil: [convert, teacher, label, student]
+  paper-kovacs: [kovacs-corpus, kovacs-runs, kovacs-tables]
+  paper-torres: [torres-corpus, torres-embeddings, torres-runs, torres-tables]
 
 commands:
   - name: charters19
@@ -163,3 +191,68 @@ commands:
     script:
       - python scripts/measure_dates.py "${vars.data}/benchmarks/monasterium-dates.jsonl"
       - python scripts/measure_grouping.py "${vars.data}/benchmarks/koenigsfelden-places.jsonl"
+
+  - name: kovacs-corpus
+    help: Make the DocBins for the experiments of Kovács et al. (2026)
+    script:
+      - >-
+        python scripts/kovacs_corpus.py ${vars.paper_corpus} "${vars.data}"
+        corpus/generated/kovacs_${vars.paper_corpus} --charter-key "${vars.charter_key}"
+
+  - name: kovacs-runs
+    help: Train and run each of that paper's systems, or resume
+    script:
+      - >-
+        python scripts/run_experiments.py configs/experiments/kovacs.yml
+        corpus/generated/kovacs_${vars.paper_corpus} training/kovacs_${vars.paper_corpus}_${vars.size}
+        --size ${vars.size} --only ${vars.systems} --gpu ${vars.gpu}
+
+  - name: kovacs-tables
+    help: Write that paper's tables to metrics/
+    script:
+      - >-
+        python scripts/score_experiments.py configs/experiments/kovacs.yml
+        corpus/generated/kovacs_${vars.paper_corpus} training/kovacs_${vars.paper_corpus}_${vars.size}
+        metrics/kovacs_${vars.paper_corpus}_${vars.size} --size ${vars.size} --gpu ${vars.gpu}
+
+  - name: torres-corpus
+    help: Make the DocBins for the experiments of Torres Aguilar (2022)
+    script:
+      - >-
+        python scripts/torres_corpus.py ${vars.paper_corpus} "${vars.data}"
+        corpus/generated/torres_${vars.paper_corpus}
+
+  - name: torres-embeddings
+    help: Train the character language models and the subword vectors, or resume
+    script:
+      - >-
+        python scripts/train_embeddings.py "${vars.data}/${vars.unlabelled}" training/embeddings
+        --minutes ${vars.embedding_minutes} --gpu ${vars.gpu}
+    deps:
+      - ${vars.data}/${vars.unlabelled}
+    outputs:
+      - training/embeddings/characters.safetensors
+
+  - name: torres-runs
+    help: Train and run each of that paper's systems, or resume
+    script:
+      - >-
+        python scripts/run_experiments.py configs/experiments/torres.yml
+        corpus/generated/torres_${vars.paper_corpus} training/torres_${vars.paper_corpus}_${vars.size}
+        --size ${vars.size} --only ${vars.systems} --gpu ${vars.gpu} --embeddings training/embeddings
+
+  - name: torres-tables
+    help: Write that paper's tables to metrics/
+    script:
+      - >-
+        python scripts/score_experiments.py configs/experiments/torres.yml
+        corpus/generated/torres_${vars.paper_corpus} training/torres_${vars.paper_corpus}_${vars.size}
+        metrics/torres_${vars.paper_corpus}_${vars.size} --size ${vars.size} --gpu ${vars.gpu}
+
+  - name: torres-flair
+    help: Train Flair as a peer, in an environment of its own, and time it beside the stacked tagger
+    script:
+      - >-
+        "${vars.flair_python}" scripts/flair_peer.py corpus/generated/torres_${vars.paper_corpus}/sentences
+        training/embeddings training/torres_${vars.paper_corpus}_${vars.size}
+        --minutes ${vars.embedding_minutes}

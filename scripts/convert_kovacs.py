@@ -18,14 +18,15 @@ from chartula.formats import docbin
 from chartula.labels import LABELS
 
 SENTENCES = 458
+SEED = 42
 EXPECTED = f"""\
 Expected the corpus of Consolo, Kovács and Vogeler (CC BY 4.0), from
 https://doi.org/10.5281/zenodo.19009431: {SENTENCES} sentences with the 19 labels, as JSON Lines
 of {{"text", "spans": [{{"start", "end", "label"}}]}} or in another format that chartula reads.
-For a corpus of another size, give --sentences."""
+For a corpus of another size, use scripts/convert_kovacs.py with --sentences."""
 
 
-def read(path: Path, sentences: int, charter_key: str) -> list[Doc]:
+def _read(path: Path, sentences: int, charter_key: str) -> list[Doc]:
     docs = list(formats.read(path))
     for meta in (doc.user_data["meta"] for doc in docs):
         meta.setdefault("lang", "lat")
@@ -37,6 +38,13 @@ def read(path: Path, sentences: int, charter_key: str) -> list[Doc]:
     if not labels or labels - LABELS.keys():
         raise InputError(f"{path} has the labels {sorted(labels)}")
     return docs
+
+
+def read(path: Path, sentences: int, charter_key: str) -> list[Doc]:
+    try:
+        return _read(path, sentences, charter_key)
+    except InputError as error:
+        raise InputError(f"{error}\n{EXPECTED}") from error
 
 
 def by_charter(docs: list[Doc], charter_key: str) -> list[list[Doc]]:
@@ -64,13 +72,10 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--charter-key", default="charter", help="names a sentence's charter")
     parser.add_argument("--sentences", type=int, default=SENTENCES)
-    parser.add_argument("--seed", type=int, default=42)
+    parser.add_argument("--seed", type=int, default=SEED)
     args = parser.parse_args()
     try:
         docs = read(args.corpus, args.sentences, args.charter_key)
-    except InputError as error:
-        sys.exit(f"{error}\n{EXPECTED}")
-    try:
         write([[doc] for doc in docs], args.seed, args.output / "stratified")
         write(by_charter(docs, args.charter_key), args.seed, args.output / "by-charter")
     except InputError as error:

@@ -63,6 +63,21 @@ def write(rows: list[Row], charters: list[Doc], output: Path, part: str) -> None
         print(f"{part}: {len(docs)} {form}, {words} words, {spans} spans")
 
 
+def _latin(path: Path) -> list[Doc]:
+    if not path.exists():
+        raise InputError(f"there is no {path}: make it with `spacy project run charters19`")
+    return [doc for doc in formats.read(path) if doc.user_data["meta"].get("lang") == "lat"]
+
+
+def convert(
+    charters19: Path, output: Path, listed: Path = LIST, dev_sentences: int | None = None
+) -> None:
+    train, dev, test = (_latin(charters19 / f"{part}.jsonl") for part in ("train", "dev", "test"))
+    write(read_list(listed), train, output, "train")
+    write(sentences_of(dev)[:dev_sentences], dev, output, "dev")
+    write(sentences_of(test), test, output, "test")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("charters19", type=Path, help="the folder of train, dev and test.jsonl")
@@ -70,14 +85,10 @@ def main() -> None:
     parser.add_argument("--list", type=Path, default=LIST, help="of the training sentences")
     parser.add_argument("--select", action="store_true", help="draw and write the list anew")
     args = parser.parse_args()
-    for part in ("train", "dev", "test"):
-        docs = formats.read(args.charters19 / f"{part}.jsonl")
-        latin = [doc for doc in docs if doc.user_data["meta"].get("lang") == "lat"]
-        if part == "train" and args.select:
-            lines = ("\t".join(map(str, row)) for row in [("id", "start", "end"), *select(latin)])
-            args.list.write_text("\n".join(lines) + "\n", encoding="utf-8")
-        rows = read_list(args.list) if part == "train" else sentences_of(latin)
-        write(rows, latin, args.output, part)
+    if args.select:
+        rows = [("id", "start", "end"), *select(_latin(args.charters19 / "train.jsonl"))]
+        args.list.write_text("".join("\t".join(map(str, r)) + "\n" for r in rows), encoding="utf-8")
+    convert(args.charters19, args.output, args.list)
 
 
 if __name__ == "__main__":

@@ -1,25 +1,17 @@
 import json
-import runpy
-import sys
 from pathlib import Path
 
 import pytest
 
 from chartula import formats
 
-SCRIPTS = Path(__file__).parents[2] / "scripts"
 OTTO = {"text": "Ego Otto dedi. Testis Hugo.", "spans": [{"start": 22, "end": 26, "label": "PER"}]}
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
+def run(tmp_path, monkeypatch, run_script):
     monkeypatch.chdir(tmp_path)
-
-    def run(script, *arguments):
-        monkeypatch.setattr(sys, "argv", [script, *arguments])
-        runpy.run_path(str(SCRIPTS / script), run_name="__main__")
-
-    return run
+    return run_script
 
 
 def write(name, records):
@@ -63,3 +55,13 @@ def test_sentences_and_charters_hold_the_same_words(run):
     assert len(list(formats.read("out/charters/test.spacy"))) == 2
     with pytest.raises(SystemExit, match="is missing from charters19"):
         run("kovacs_scale.py", ".", "out")
+
+
+def test_the_workflows_corpus_step_takes_the_papers_corpus(run):
+    with pytest.raises(SystemExit, match=r"zenodo\.19009431"):
+        run("kovacs_corpus.py", "paper", ".", "out")
+    Path("kovacs").mkdir()
+    write("kovacs/corpus.jsonl", (OTTO | {"charter": n % 20} for n in range(458)))
+    run("kovacs_corpus.py", "paper_by_charter", ".", "out")
+    test = formats.read("out/sentences/test.spacy")
+    assert len({doc.user_data["meta"]["charter"] for doc in test}) == 4

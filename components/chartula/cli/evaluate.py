@@ -11,7 +11,6 @@ seeds of one system. Each system is compared with the first; files come before m
 from __future__ import annotations
 
 import argparse
-import json
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
@@ -75,13 +74,7 @@ def run(args: argparse.Namespace) -> int:
         systems, results.Extras(seen=seen, tags=args.tags, agreement=args.agreement)
     )
     if args.output:
-        files = {
-            "scores.json": json.dumps(scores, indent=1, ensure_ascii=False) + "\n",
-            "scores.md": markdown.render(scores),
-            "report.html": report.render(scores, (r for runs in systems.values() for r in runs)),
-        }
-        for file, content in files.items():
-            (args.output / file).write_text(content, encoding="utf-8")
+        report.save(scores, (run for runs in systems.values() for run in runs), args.output)
     print(markdown.summary(scores) if args.output else markdown.render(scores), end="")
     return 0
 

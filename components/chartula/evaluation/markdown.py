@@ -9,20 +9,20 @@ from chartula.evaluation.tables import Scores, Table
 
 def summary(results: Scores) -> str:
     parts = ["# Evaluation", tables.describe(results)]
-    return "\n\n".join(parts + [_table(table, "##") for table in tables.summary(results)]) + "\n"
+    return "\n\n".join(parts + [table(each, "##") for each in tables.summary(results)]) + "\n"
 
 
 def render(results: Scores) -> str:
     parts = [summary(results).rstrip()]
     for name, run in tables.named_runs(results):
-        parts += [f"## {_escape(name)}", *(_table(table, "###") for table in tables.details(run))]
+        parts += [f"## {_escape(name)}", *(table(each, "###") for each in tables.details(run))]
     return "\n\n".join(parts) + "\n"
 
 
-def _table(table: Table, heading: str) -> str:
+def table(content: Table, heading: str) -> str:
     """Padded, so that it also reads well in a terminal."""
-    columns = table.columns
-    rows = [columns, *([_escape(row.get(name, "")) for name in columns] for row in table.rows)]
+    columns = content.columns
+    rows = [columns, *([_escape(row.get(name, "")) for name in columns] for row in content.rows)]
     first, *widths = (max(3, *map(len, column)) for column in zip(*rows, strict=True))
 
     def line(cells: Iterable[str]) -> str:
@@ -31,7 +31,7 @@ def _table(table: Table, heading: str) -> str:
 
     rule = ["-" * first, *("-" * (width - 1) + ":" for width in widths)]
     grid = "\n".join(map(line, [rows[0], rule, *rows[1:]]))
-    return "\n\n".join(filter(None, [f"{heading} {_escape(table.title)}", table.note, grid]))
+    return "\n\n".join(filter(None, [f"{heading} {_escape(content.title)}", content.note, grid]))
 
 
 def _escape(text: str) -> str:

@@ -1,17 +1,30 @@
 """The results as one self-contained HTML page, with plots and every error in its context."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from chartula.evaluation import tables
+from chartula.evaluation import markdown, tables
 from chartula.evaluation.mistakes import Mistake, span_mistakes, zone_mistakes
 from chartula.evaluation.results import Run
 from chartula.evaluation.tables import Scores
 
 CONTEXT = 70  # characters on each side of an error
+
+
+def save(results: dict[str, Any], runs: Iterable[Run], folder: Path) -> None:
+    files = {
+        "scores.json": json.dumps(results, indent=1, ensure_ascii=False) + "\n",
+        "scores.md": markdown.render(results),
+        "report.html": render(results, runs),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_text(content, encoding="utf-8")
 
 
 def render(results: Scores, runs: Iterable[Run]) -> str:

@@ -72,7 +72,7 @@ def _system(name: str, system: Scores, results: Scores) -> dict[str, str]:
     runs = system["runs"]
     row = {"system": name, "runs": str(len(runs)) if len(runs) > 1 else ""}
     for match in results["matches"]:
-        row[f"{match} F1"] = _mean(system[match])
+        row[f"{match} F1"] = mean_and_spread(system[match])
         row[f"{match}, 95%"] = _range(system[match]["interval"])
     if results["task"] == "names":
         for kind in ("person", "place"):
@@ -81,12 +81,12 @@ def _system(name: str, system: Scores, results: Scores) -> dict[str, str]:
     elif results["matches"]:
         row["macro exact F1"] = percent(fmean(run["spans"]["macro_exact"] for run in runs))
     speeds = [run["words_per_second"] for run in runs if run["words_per_second"]]
-    row["zones"] = _mean(system["zones"]) if system["zones"] else ""
+    row["zones"] = mean_and_spread(system["zones"]) if system["zones"] else ""
     row["words/s"] = f"{fmean(speeds):,.0f}" if speeds else ""
     return row
 
 
-def _mean(spread: Scores) -> str:
+def mean_and_spread(spread: Scores) -> str:
     return percent(spread["mean"]) + ("" if spread["sd"] is None else f" ± {percent(spread['sd'])}")
 
 
