@@ -40,6 +40,8 @@ def test_spellings_of_a_place_share_a_key(spellings):
         ("Navarra", "Novaria"),
         ("Bourges", "Burg"),
         ("Perge", "Berge"),
+        ("Aigen", "Aichen"),
+        ("Lichta", "Lita"),
         ("Gmunden", "Gmund"),
         ("Sancto Gallo", "Gallia"),
         ("Rotenberg", "Rosenberg"),

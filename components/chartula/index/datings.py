@@ -19,6 +19,7 @@ _AWAITS_YEAR = re.compile(r"[AE][AESH,]*$")
 _AWAITS_FEAST = re.compile(r"(?:^|[AHRDW><])[S&]*$")
 # What shows a date beyond doubt: a year after anno, a day of a month, or a feast.
 _EVIDENT = re.compile(r"[AE][AESH,]*Y|K,?M|[NDm]m?M|[RDH><]H+S|[R><]S")
+_UNITS = re.compile(",N")
 _AFTER_COMMA = re.compile(r",[N&]*$")
 
 
@@ -49,19 +50,29 @@ def _kind_at(token: int, words: Words) -> str:
     return "" if is_note else _kind(text)
 
 
+def _counts(token: int, words: Words) -> bool:
+    return _kind_at(token, words) == "N"
+
+
 def _reach_on(own: Dating, limit: int, words: Words) -> int:
     """Past the date words that follow a span."""
     reached, seen = own.end, ""
+    # After a whole century, a small number may as well count the king's years.
+    is_round = own.year is not None and own.year % 1000 == 0
     for token in range(own.end, limit):
         kind = _kind_at(token, words)
+        if kind == "J" and own.year and _UNITS.fullmatch(seen) and _counts(token + 1, words):
+            return token  # `M CC XC. tercio indictione sexta`: the indiction has its own number
         if kind in ("?", "J") or (kind in ("A", "E", "Y") and own.year):
             break
         if kind == "Y" and not _AWAITS_YEAR.search(kinds_of(date_words(own.text)) + seen):
             break
         if kind == "S" and not _AWAITS_FEAST.search(seen):
             break
-        # After a comma, a number belongs to the date only if a month or the like follows it.
-        if kind in ("M", "S", "W", "Y") or (kind in ("N", "!") and not _AFTER_COMMA.search(seen)):
+        # After a comma, a number belongs to the date only if a month or the like follows it, or
+        # if the year lacks its last figures.
+        joins = is_round or not _AFTER_COMMA.search(seen)
+        if kind in ("M", "S", "W", "Y") or (kind in ("N", "!") and joins):
             reached = token + 1
         seen += kind
     return reached

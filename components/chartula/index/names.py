@@ -21,7 +21,10 @@ _JOINT = regex.compile(
     r"(?<=.{3})(?<=[aeiou].*[^aeiou]|[aeiou][uw])(?:[ei]?n|[ei]?s)"
     r"(?=[bp](?:e|u|uo)ri?[cgk]|[bp]ac?h|[bp]run|[dt]orf|[uf]el[dt]|[uw]+il|h[ae]im|c?[hk]i[rl]i?ch)"
 )
-_DIPHTHONG = regex.compile(r"(?<=^[^aeiou]+)[ae](?=u[^aeiou])")
+# What `sound` drops and a short name needs: the a of Lauf, the g of Aigen, the h of Lichta.
+_TELLING = regex.compile(
+    r"(?<=^[^aeiou]+)[ae](?=u[^aeiou])|(?<=[aeiou])g(?![gk])|(?<=[aeiou]c?)h(?=t)"
+)
 _GERMAN_HUS = regex.compile(r"(?<=..[^cp]h)[ao]?us$")
 # The n of Otto, Ottonis; the two forms of Berht; French gu for w.
 _given_stem = rewriter(
@@ -82,7 +85,7 @@ def _place_sound(bare: str) -> str:
     key = sound(bare)
     if len(key) >= _TELLING_LENGTH:
         return key
-    return key + bare[:1] * bare.startswith(("p", "d")) + "".join(_DIPHTHONG.findall(bare)[:1])
+    return key + bare[:1] * bare.startswith(("p", "d")) + "".join(_TELLING.findall(bare)[:1])
 
 
 # One key for Heinricus, Hainrici and Henri.

@@ -55,10 +55,13 @@ def _reread(keys: dict[Name, str]) -> dict[str, str]:
         if (other := _second_reading(spelling)) != spelling:
             second[spelling] = place_key(other)
     certain = {key for name, key in keys.items() if _spelling(name) not in second}
+    # German -ach sounds like -iacum, but Höri is not Horach.
+    gallic = {key for name, key in keys.items() if "iac" in _spelling(name)}
     return {
         spelling: key
         for spelling, key in second.items()
         if key in certain and place_key(spelling) not in certain
+        if key in gallic or not spelling.endswith("i")
     }
 
 
