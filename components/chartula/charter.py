@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
 
 from spacy.attrs import IDX, LENGTH
@@ -10,7 +11,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab, create_vocab
 
 from chartula.errors import InputError
-from chartula.text.tokenizer import CharterTokenizer
+from chartula.text.tokenizer import CharterTokenizer, words_and_spaces
 
 ENTITIES_KEY = "sc"
 ZONES_KEY = "zones"
@@ -46,11 +47,13 @@ def make_doc(
     spans: Iterable[Mention] | None = None,
     zones: Iterable[Mention] | None = None,
     vocab: Vocab | None = None,
+    tokenize: bool = True,
 ) -> Doc:
     """A Doc that holds every given span exactly: tokens are split where a span needs it.
 
     `None` means not annotated, and leaves the span group out. The id and the metadata are
-    `doc.user_data["id"]` and `doc.user_data["meta"]`.
+    `doc.user_data["id"]` and `doc.user_data["meta"]`. Without `tokenize`, the text is cut only
+    at the spans' borders, which is enough to carry them.
     """
     given = {ENTITIES_KEY: spans, ZONES_KEY: zones}
     groups = {key: list(group) for key, group in given.items() if group is not None}
@@ -64,7 +67,11 @@ def make_doc(
                 )
             # A trailing blank must be a token, or no span could end on it.
             borders += (start, end - 1, end) if text[end - 1] == " " else (start, end)
-    doc = CharterTokenizer(_default_vocab() if vocab is None else vocab)(text, borders)
+    if tokenize:
+        doc = CharterTokenizer(_default_vocab() if vocab is None else vocab)(text, borders)
+    else:
+        stretches = [text[start:end] for start, end in pairwise(sorted({0, len(text), *borders}))]
+        doc = Doc(Vocab(), words=stretches, spaces=[False] * len(stretches))
     doc.user_data.update(id=id, meta=dict(meta or {}))
     for key, group in groups.items():
         _set_mentions(doc, key, group)
@@ -105,9 +112,9 @@ def mentions(doc: Doc, key: str = ENTITIES_KEY) -> list[Mention]:
 
 def misaligned(doc: Doc) -> list[Mention]:
     """The entities and zones that start or end inside a token of the charter tokenizer."""
-    offsets = CharterTokenizer(doc.vocab)(doc.text).to_array([IDX, LENGTH]).tolist()
-    starts = {start for start, _ in offsets}
-    ends = {start + length for start, length in offsets}
+    pairs = words_and_spaces(doc.text)
+    borders = [0, *accumulate(map(len, chain.from_iterable(pairs)))]
+    starts, ends = set(borders[:-1:2]), set(borders[1::2])
     return [
         mention
         for mention in mentions(doc) + mentions(doc, ZONES_KEY)

@@ -10,6 +10,7 @@ from itertools import chain, groupby
 from pathlib import Path
 
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from chartula import formats
 from chartula.charter import ENTITIES_KEY
@@ -17,7 +18,7 @@ from chartula.collection import progress
 from chartula.collection.output import Output
 from chartula.collection.tagging import Tagger
 from chartula.collection.workspace import Journal
-from chartula.collection.writing import STREAMED, Writer
+from chartula.collection.writing import STREAMED, WITH_TOKENS, Writer
 from chartula.errors import InputError
 from chartula.formats import Source
 from chartula.formats.options import DEFAULTS, ReadOptions
@@ -51,11 +52,12 @@ def process(
     With a `tagger`, the inputs' own annotations are left out. Each charter then passes through
     the `steps`. A bad file or line is logged and counted, and the rest goes on.
     """
-    options = replace(options, annotations=options.annotations and tagger is None)
-    job = _Job(options, tagger, steps)
+    # A caller's steps may need tokens.
+    tokenize = options.tokenize and (format in WITH_TOKENS or bool(steps))
+    job = _Job(replace(options, tokenize=tokenize), tagger, steps)
     sources = formats.find(inputs, replace(options, on_error=partial(job.report, None)))
     output = Output(target, format, sources, overwrite=overwrite)
-    writer = Writer(format, options, conll_mode, strip)
+    writer = Writer(format, options, conll_mode, strip, tagged=tagger is not None)
     with output.drafts() as (folder, journal):
         direct = output.path is None and format in STREAMED
         with closing(job.charters(sources, journal, direct and sys.stdout.isatty())) as charters:
@@ -98,8 +100,13 @@ class _Job:
     def charters(
         self, sources: list[Source], journal: Journal, quiet: bool
     ) -> Generator[tuple[Source, Doc], None, None]:
-        read = self._read(sources)
-        stream = self.tagger(read, journal, self.refuse) if self.tagger else read
+        stream = self._read(sources)
+        if self.tagger:
+            # No writer asks what a word looks like, and a bare vocabulary does not work it out.
+            wanted = ReadOptions(
+                tokenize=self.options.tokenize, vocab=None if self.steps else Vocab()
+            )
+            stream = self.tagger(stream, journal, self.refuse, wanted)
         try:
             with closing(stream), progress.bar(sources, quiet) as advance:
                 for source, doc in stream:
@@ -116,6 +123,8 @@ class _Job:
     def _read(self, sources: list[Source]) -> Generator[tuple[Source, Doc], None, None]:
         for source in sources:
             options = replace(self.options, on_error=partial(self.report, source))
+            if self.tagger:
+                options = replace(options, annotations=False, tokenize=False)
             doc = None
             for doc in formats.read_source(source, options):
                 yield source, doc

@@ -14,6 +14,7 @@ from chartula.collection.pipeline import Pipeline
 from chartula.collection.workspace import Journal
 from chartula.formats import Source
 from chartula.formats.jsonl import from_record
+from chartula.formats.options import DEFAULTS, ReadOptions
 
 BATCH_CHARACTERS = 100_000
 _BATCH_CHARTERS = 256
@@ -41,6 +42,7 @@ class Tagger:
         charters: Iterable[tuple[Source, Doc]],
         journal: Journal,
         refuse: Callable[[Source, str], None],
+        options: ReadOptions = DEFAULTS,
     ) -> Generator[tuple[Source, Doc], None, None]:
         """New Docs, tagged from the text alone. `refuse` is told of those that cannot be."""
         under_way: deque[tuple[list[_Waiting], Future[list[str]] | None]] = deque()
@@ -52,9 +54,9 @@ class Tagger:
                 future = executor.submit(self.pipeline.annotate, texts) if texts else None
                 under_way.append((batch, future))
                 while under_way and (len(under_way) > backlog or _is_ready(under_way[0][1])):
-                    yield from self._finish(*under_way.popleft(), journal, refuse)
+                    yield from self._finish(*under_way.popleft(), journal, refuse, options)
             while under_way:
-                yield from self._finish(*under_way.popleft(), journal, refuse)
+                yield from self._finish(*under_way.popleft(), journal, refuse, options)
 
     def _batches(
         self, charters: Iterable[tuple[Source, Doc]], journal: Journal
@@ -77,6 +79,7 @@ class Tagger:
         future: Future[list[str]] | None,
         journal: Journal,
         refuse: Callable[[Source, str], None],
+        options: ReadOptions,
     ) -> Iterator[tuple[Source, Doc]]:
         keys = [charter.key for charter in batch if charter.earlier is None]
         fresh = dict(zip(keys, future.result() if future else (), strict=True))
@@ -87,7 +90,7 @@ class Tagger:
                 refuse(source, f"{user_data.get('id')}: {result['error']}")
                 continue
             doubt = {"doubt": result.pop("doubt")} if self.pipeline.doubt else {}
-            doc = from_record(result | {"text": text})
+            doc = from_record(result | {"text": text}, options)
             doc.user_data.update(user_data, **doubt)
             yield source, doc
 

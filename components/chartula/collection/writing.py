@@ -15,6 +15,7 @@ from chartula.formats import Source
 from chartula.formats.options import ReadOptions
 
 STREAMED = ("terminal", "jsonl")  # reach standard output charter by charter
+WITH_TOKENS = ("conll", "docbin", "xmi")  # the others need only the text and the spans
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Writer:
     options: ReadOptions
     conll_mode: str | None = None
     strip: bool = False  # copy XML files without the tags that we added
+    tagged: bool = False  # the spans are a pipeline's, so their alignment needs no check
 
     def show(self, docs: Iterable[Doc]) -> None:
         if self.format == "jsonl":
@@ -60,7 +62,7 @@ class Writer:
         elif self.format == "conll" and self.conll_mode:
             module.write(docs, path, mode=self.conll_mode)
         elif self.format == "docbin":
-            module.write(_with_ents(docs), path)
+            (module.write_docbin if self.tagged else module.write)(_with_ents(docs), path)
         else:
             module.write(docs, path)
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-from chartula.charter import make_doc
 from chartula.formats.markup import files
 from chartula.formats.markup.dialect import first_text
 from chartula.formats.markup.files import Element, local_name
@@ -23,7 +22,7 @@ def read(path: Path, options: ReadOptions = DEFAULTS) -> Iterator[Doc]:
         lines = (_line(line, labels) for line in page.iter("{*}TextLine"))
         if text := Page(lines).wording.text:
             id = path.stem if len(pages) == 1 else f"{path.stem}:{number}"
-            yield make_doc(text, id=id, meta={"image": image} if image else {}, vocab=options.vocab)
+            yield options.make_doc(text, id=id, meta={"image": image} if image else {})
         else:
             report_blank(path)
 

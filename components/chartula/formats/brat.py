@@ -7,7 +7,7 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-from chartula.charter import ZONES_KEY, Mention, make_doc, mentions
+from chartula.charter import ZONES_KEY, Mention, mentions
 from chartula.errors import InputError
 from chartula.formats.exchange import Aligner, dump_identity, load_identity, named, trimmed
 from chartula.formats.options import DEFAULTS, ReadOptions, decode
@@ -35,7 +35,7 @@ def read(path: Path, options: ReadOptions = DEFAULTS) -> Iterator[Doc]:
             spans = [trimmed(span, text) for span in found if span.label not in ZONES]
             zones = [span for span in found if span.label in ZONES] or None
         about = load_identity(identity, file.stem)
-        yield make_doc(text, **about, spans=spans, zones=zones, vocab=options.vocab)
+        yield options.make_doc(text, **about, spans=spans, zones=zones)
 
 
 def _spans(file: Path, text: str, options: ReadOptions) -> Iterator[Mention]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-from chartula.charter import Mention, make_doc
+from chartula.charter import Mention
 from chartula.errors import InputError
 from chartula.formats.exchange import load_identity
 from chartula.formats.options import DEFAULTS, ReadOptions, decode_lines
@@ -168,12 +168,11 @@ def _make(charter: _Charter, default_id: str, layout: _Layout, options: ReadOpti
             group += (Mention(ranges[a][0], ranges[b - 1][1], c) for a, b, c in bio.to_spans(tags))
     if charter.identity:  # only our own files say what follows the last token
         parts.append(gap)
-    return make_doc(
+    return options.make_doc(
         "".join(parts),
         **load_identity(charter.identity, charter.id or default_id),
         spans=spans if options.annotations else None,
         zones=zones or None,
-        vocab=options.vocab,
     )
 
 

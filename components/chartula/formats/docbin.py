@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
@@ -10,6 +11,7 @@ from spacy.vocab import Vocab
 
 from chartula.charter import ENTITIES_KEY, ZONES_KEY, misaligned
 from chartula.errors import InputError
+from chartula.formats.docbin_stream import write_docbin
 from chartula.formats.jsonl import from_record, to_record
 from chartula.formats.options import DEFAULTS, ReadOptions
 
@@ -22,7 +24,7 @@ def read(path: Path, options: ReadOptions = DEFAULTS) -> Iterator[Doc]:
         stored = DocBin().from_bytes(path.read_bytes())
     except (ValueError, KeyError, TypeError) as error:
         raise InputError("not a spaCy DocBin, or a damaged one") from error
-    kept = ReadOptions(vocab=options.vocab, annotations=options.annotations)
+    kept = replace(options, column=None, id_column=None)
     unread: set[str] = set()
     for number, doc in enumerate(stored.get_docs(Vocab()), 1):
         unread.update(key for key in doc.spans if key not in (ENTITIES_KEY, ZONES_KEY))
@@ -38,10 +40,13 @@ def read(path: Path, options: ReadOptions = DEFAULTS) -> Iterator[Doc]:
 
 def write(docs: Iterable[Doc], path: Path) -> None:
     """Keeps every span, and reports those that no pipeline with our tokenizer could predict."""
-    stored = DocBin(["ORTH", "ENT_IOB", "ENT_TYPE"], store_user_data=True)
+    write_docbin(_reporting_alignment(docs), path)
+
+
+def _reporting_alignment(docs: Iterable[Doc]) -> Iterator[Doc]:
     total = unaligned = 0
     for doc in docs:
-        stored.add(doc)
+        yield doc
         total += sum(len(doc.spans.get(key, ())) for key in (ENTITIES_KEY, ZONES_KEY))
         found = misaligned(doc)
         unaligned += len(found)
@@ -58,4 +63,3 @@ def write(docs: Iterable[Doc], path: Path) -> None:
             unaligned,
             total,
         )
-    stored.to_disk(path)

@@ -9,7 +9,6 @@ from zipfile import ZipFile
 from lxml import etree
 from spacy.tokens import Doc
 
-from chartula.charter import make_doc
 from chartula.errors import InputError
 from chartula.formats.archive import open_archive, parse
 from chartula.formats.options import DEFAULTS, ReadOptions
@@ -39,7 +38,7 @@ def read(path: Path, options: ReadOptions = DEFAULTS) -> Iterator[Doc]:
     for number, (headings, text) in enumerate(sections, 1):
         id = f"{path.stem}-{number}" if len(sections) > 1 else path.stem
         meta = {"heading": " / ".join(headings)} if headings else {}
-        yield make_doc(text, id=id, meta=meta, vocab=options.vocab)
+        yield options.make_doc(text, id=id, meta=meta)
 
 
 def _related(archive: ZipFile, part: str, kind: str) -> str:

@@ -15,7 +15,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from chartula.charter import Mention, make_doc
+from chartula.charter import Mention
 from chartula.errors import InputError
 from chartula.formats.options import DEFAULTS, ReadOptions, decode
 from chartula.labels import LABELS, ZONES
@@ -81,13 +81,12 @@ def parse(
             first_line,
             ", ".join(unknown),
         )
-    return make_doc(
+    return options.make_doc(
         text,
         id=id,
         meta=meta,
         spans=_trimmed(spans, text) if options.annotations else None,
         zones=_trimmed(zones, text) if options.annotations and zones else None,
-        vocab=options.vocab,
     )
 
 

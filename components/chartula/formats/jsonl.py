@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from spacy.tokens import Doc
 
-from chartula.charter import ENTITIES_KEY, ZONES_KEY, Mention, make_doc, mentions
+from chartula.charter import ENTITIES_KEY, ZONES_KEY, Mention, mentions
 from chartula.errors import InputError
 from chartula.formats.options import DEFAULTS, ReadOptions, decode_lines
 
@@ -65,7 +65,7 @@ def from_record(record: Mapping[str, Any], options: ReadOptions = DEFAULTS) -> D
     if not options.annotations:
         given = {}
     spans, zones = (_mentions(given.pop(key, None), key) for key in _GROUPS)
-    doc = make_doc(text, id=id, meta=meta, spans=spans, zones=zones, vocab=options.vocab)
+    doc = options.make_doc(text, id=id, meta=meta, spans=spans, zones=zones)
     doc.user_data.update(given)
     return doc
 

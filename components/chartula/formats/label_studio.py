@@ -9,7 +9,7 @@ from xml.sax.saxutils import quoteattr
 
 from spacy.tokens import Doc
 
-from chartula.charter import ZONES_KEY, Mention, make_doc, mentions
+from chartula.charter import ZONES_KEY, Mention, mentions
 from chartula.errors import InputError
 from chartula.formats import jsonl
 from chartula.formats.exchange import Aligner, trimmed
@@ -136,9 +136,7 @@ def _charter(
                 zones.append(span)
             else:
                 spans.append(trimmed(span, aligner.text))
-    return make_doc(
-        aligner.text, id=id, meta=meta, spans=spans, zones=zones or None, vocab=options.vocab
-    )
+    return options.make_doc(aligner.text, id=id, meta=meta, spans=spans, zones=zones or None)
 
 
 def _offset(value: Any) -> int:

@@ -7,13 +7,14 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import webencodings
 
 from chartula.errors import InputError
 
 if TYPE_CHECKING:
+    from spacy.tokens import Doc
     from spacy.vocab import Vocab
 
 
@@ -24,6 +25,7 @@ def _stop(error: InputError) -> None:
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     vocab: Vocab | None = None
+    tokenize: bool = True  # False: faster, but a token is all that lies between two span borders
     annotations: bool = True  # False: leave out the file's own spans and zones
     encoding: str = "utf-8"  # of text files; a byte-order mark overrides it
     element: str | None = None  # the XML element or XPath that holds the wording
@@ -32,6 +34,11 @@ class ReadOptions:
     format: str | None = None  # None: by the file's suffix
     # Told of each bad line or file. If it returns, reading goes on with the next.
     on_error: Callable[[InputError], None] = _stop
+
+    def make_doc(self, text: str, **parts: Any) -> Doc:
+        from chartula.charter import make_doc
+
+        return make_doc(text, **parts, vocab=self.vocab, tokenize=self.tokenize)
 
 
 DEFAULTS = ReadOptions()

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from spacy.tokens import Doc
 
-from chartula.charter import ZONES_KEY, make_doc, mentions
+from chartula.charter import ZONES_KEY, mentions
 from chartula.errors import InputError
 from chartula.formats.captions import charter_id, value_of
 from chartula.formats.nesting import stretches
@@ -140,7 +140,7 @@ def charters(
         own = (text_column, id_column)
         meta = {name: cell.strip() for name, cell in cells.items() if name not in own}
         meta = {name: cell for name, cell in meta.items() if cell}
-        yield make_doc(text, id=id, meta=meta, vocab=options.vocab)
+        yield options.make_doc(text, id=id, meta=meta)
     if repeats:
         message = "%s: %d rows repeat an id under %r; --id-column names another column"
         log.warning(message, stem, repeats, id_column)

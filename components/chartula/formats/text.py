@@ -5,7 +5,6 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-from chartula.charter import make_doc
 from chartula.errors import InputError
 from chartula.formats.options import DEFAULTS, ReadOptions, decode
 
@@ -22,7 +21,7 @@ def read(path: Path, options: ReadOptions = DEFAULTS) -> Iterator[Doc]:
     text = decode(data, options)
     if "\0" in text:
         raise InputError("not plain text; if it is UTF-16, say --encoding utf-16")
-    yield make_doc(text, id=path.stem, vocab=options.vocab)
+    yield options.make_doc(text, id=path.stem)
 
 
 def write(docs: Iterable[Doc], path: Path) -> None:

@@ -4,18 +4,21 @@ import logging
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from io import BytesIO
+from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from xml.sax.saxutils import quoteattr
 from zipfile import is_zipfile
 
 from lxml import etree
+from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc
 
-from chartula.charter import ZONES_KEY, Mention, make_doc, mentions
+from chartula.charter import ZONES_KEY, Mention, mentions
 from chartula.errors import InputError
 from chartula.formats.archive import parse
 from chartula.formats.exchange import Aligner, dump_identity, load_identity, named
@@ -37,6 +40,7 @@ _FEATURES = {
 _XMI = "{http://www.omg.org/XMI}"
 _ID = f"{_XMI}id"
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 log = logging.getLogger("chartula")
 
@@ -61,25 +65,59 @@ def _own_types() -> Any:
 
 def write(docs: Iterable[Doc], path: Path) -> None:
     """A folder with a .xmi for each charter, and their type system."""
-    types = _own_types()
-    new = {name: types.get_type(name) for name in _FEATURES}
     path.mkdir(parents=True, exist_ok=True)
-    types.to_xml(path / "TypeSystem.xml")
+    _own_types().to_xml(path / "TypeSystem.xml")
     for name, doc in named(docs):
         text, controls = _NOT_XML.subn(" ", doc.text)
         if controls:
             log.warning("%s: XML holds no control characters: %d became blanks", name, controls)
-        cas = _cassis().Cas(types, sofa_string=text, sofa_mime="text/plain")
-        cas.add(new[_FIELD](begin=0, end=0, key="chartula", value=dump_identity(doc)))
         # INCEpTION's own tokens would keep `d'Oisy` whole, and then refuse a span inside it.
-        tokens = [(token.idx, token.idx + len(token)) for token in doc]
-        tokens = [(start, end) for start, end in tokens if text[start:end].strip()]
-        spans = mentions(doc)
-        for layer, ranges in (_TOKEN, tokens), (_SENTENCE, _sentences(text, tokens, spans)):
-            cas.add_all(new[layer](begin=start, end=end) for start, end in ranges)
-        for layer, group in (_ENTITY, spans), (_ZONE, mentions(doc, ZONES_KEY)):
-            cas.add_all(new[layer](begin=one.start, end=one.end, value=one.label) for one in group)
-        cas.to_xmi(path / f"{name}.xmi")
+        offsets = doc.to_array([IDX, LENGTH]).tolist()
+        tokens = [(at, at + size) for at, size in offsets if not text[at : at + size].isspace()]
+        spans, zones = mentions(doc), mentions(doc, ZONES_KEY)
+        layers = {
+            _FIELD: [(0, 0, f' key="chartula" value={quoteattr(dump_identity(doc))}')],
+            _TOKEN: [(start, end, "") for start, end in tokens],
+            _SENTENCE: [(start, end, "") for start, end in _sentences(text, tokens, spans)],
+            _ENTITY: [(one.start, one.end, _value(one.label)) for one in spans],
+            _ZONE: [(one.start, one.end, _value(one.label)) for one in zones],
+        }
+        (path / f"{name}.xmi").write_bytes(_document(text, layers).encode())
+
+
+@lru_cache(maxsize=256)
+def _value(label: str) -> str:
+    return f" value={quoteattr(_NOT_XML.sub(' ', label))}"
+
+
+def _document(text: str, layers: dict[str, list[tuple[int, int, str]]]) -> str:
+    """cassis would take as long to write a charter as the pipeline takes to tag it."""
+    units: Sequence[int] = range(len(text) + 1)  # UIMA counts in UTF-16
+    if _ASTRAL.search(text):
+        units = [0, *accumulate(1 + (ord(character) > 0xFFFF) for character in text)]
+    namespaces, lines = [], ['<cas:NULL xmi:id="0"/>']
+    for number, (layer, annotations) in enumerate(layers.items()):
+        package, _, name = layer.rpartition(".")
+        namespaces.append(f'xmlns:type{number}="http:///{package.replace(".", "/")}.ecore"')
+        opening = f'<type{number}:{name} sofa="1" xmi:id='
+        lines += [
+            f'{opening}"{id}" begin="{units[start]}" end="{units[end]}"{features}/>'
+            for id, (start, end, features) in enumerate(annotations, len(lines) + 1)
+        ]
+    members = " ".join(map(str, range(2, len(lines) + 1)))
+    return "\n".join(
+        [
+            '<?xml version="1.0" encoding="UTF-8"?>',
+            '<xmi:XMI xmlns:xmi="http://www.omg.org/XMI" xmlns:cas="http:///uima/cas.ecore"',
+            *namespaces,
+            'xmi:version="2.0">',
+            *lines,
+            '<cas:Sofa xmi:id="1" sofaNum="1" sofaID="_InitialView" mimeType="text/plain"',
+            f"sofaString={quoteattr(text)}/>",
+            f'<cas:View sofa="1" members="{members}"/>',
+            "</xmi:XMI>\n",
+        ]
+    )
 
 
 def _sentences(
@@ -121,9 +159,9 @@ def _charter(data: bytes, stem: str, options: ReadOptions) -> Doc:
     fields = {field.key: field.value for field in cas.select(_FIELD)}
     about = load_identity(fields.get("chartula"), stem)
     if not options.annotations:
-        return make_doc(text, **about, vocab=options.vocab)
+        return options.make_doc(text, **about)
     spans, zones = (list(_spans(cas.select(layer), text, options)) for layer in (_ENTITY, _ZONE))
-    return make_doc(text, **about, spans=spans, zones=zones or None, vocab=options.vocab)
+    return options.make_doc(text, **about, spans=spans, zones=zones or None)
 
 
 def _load(data: bytes, stem: str) -> Any:

@@ -25,6 +25,12 @@ def _hidden_borders(text: str) -> list[int]:
     return footnotes + [match.start() for match in _FUSED.finditer(text)]
 
 
+def words_and_spaces(text: str, borders: Iterable[int] = ()) -> list[tuple[str, str]]:
+    """Each token, and the one blank or nothing that follows it."""
+    cuts = sorted({0, len(text), *_hidden_borders(text), *borders})
+    return [pair for start, end in pairwise(cuts) for pair in _TOKEN.findall(text, start, end)]
+
+
 class CharterTokenizer(DummyTokenizer):
     """Makes a token of each run of letters, each run of digits and each other character.
 
@@ -36,10 +42,7 @@ class CharterTokenizer(DummyTokenizer):
 
     def __call__(self, text: str, borders: Iterable[int] = ()) -> Doc:
         """`borders` are further character offsets at which tokens must start and end."""
-        cuts = sorted({0, len(text), *_hidden_borders(text), *borders})
-        tokens = [
-            pair for start, end in pairwise(cuts) for pair in _TOKEN.findall(text, start, end)
-        ]
+        tokens = words_and_spaces(text, borders)
         return Doc(
             self.vocab,
             words=[word for word, _ in tokens],

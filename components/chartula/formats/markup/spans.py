@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import regex
 from spacy.tokens import Doc
 
-from chartula.charter import ENTITIES_KEY, ZONES_KEY, Mention, make_doc, mentions
+from chartula.charter import ENTITIES_KEY, ZONES_KEY, Mention, mentions
 from chartula.errors import InputError
 from chartula.formats.markup.dialect import Kind
 from chartula.formats.markup.wording import Wording
@@ -52,13 +52,12 @@ def to_doc(
         if label and not is_vague:
             group = zones if is_zone else entities
             group.setdefault((start, end, label), Mention(start, end, label, score, extra))
-    return make_doc(
+    return options.make_doc(
         text,
         id=id,
         meta=meta,
         spans=entities.values() or None,
         zones=zones.values() or None,
-        vocab=options.vocab,
     )
 
 
