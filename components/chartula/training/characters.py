@@ -14,7 +14,7 @@ from chartula.nn.characters import CharacterModel, character_ids
 from chartula.nn.kernels import bfloat16_where_fast
 
 SEQUENCE_LENGTH = 250  # of Torres Aguilar (2022)
-_ROWS = 32
+ROWS = 32
 _PEAK_RATE = 0.003
 _CHECKPOINTS = 10
 
@@ -23,7 +23,7 @@ def _batches(texts: Sequence[np.ndarray], device: torch.device) -> Iterator[Tens
     """(steps + 1, rows), each row going on from the batch before, without end."""
     while True:
         stream = np.concatenate([texts[i] for i in np.random.permutation(len(texts))])
-        rows = min(_ROWS, len(stream) // 2)
+        rows = min(ROWS, len(stream) // 2)
         table = torch.tensor(stream[: len(stream) // rows * rows].reshape(rows, -1).T)
         for start in range(0, len(table) - 1, SEQUENCE_LENGTH):
             yield table[start : start + SEQUENCE_LENGTH + 1].to(device, torch.long)
