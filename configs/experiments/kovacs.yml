@@ -21,7 +21,8 @@ sizes:
         training.accumulate_gradient: 1
         training.batcher.size: 14
         training.max_epochs: 10
-        training.eval_frequency: 44
+        training.eval_frequency: 220  # the last step's weights are kept
+        training.patience: 0  # dev is scored too seldom here, and would stop runs by chance
     systems:
       paper: {training.batcher.size: 32, training.max_epochs: 30, training.eval_frequency: 30}
       whole-charters: {training.batcher.size: 2}

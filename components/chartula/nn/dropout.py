@@ -4,6 +4,12 @@ import torch
 from torch import Tensor, nn
 
 
+def use_fast_dropout(network: nn.Module) -> None:
+    for name, layer in list(network.named_modules()):
+        if isinstance(layer, nn.Dropout):
+            network.set_submodule(name, Dropout(layer.p))
+
+
 class Dropout(nn.Module):
     """torch's own draws one random number an element, a tenth of a training step on a CPU.
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from chartula.nn.dropout import Dropout
+from chartula.nn.dropout import use_fast_dropout
 from chartula.nn.kernels import CachedLinear, bfloat16_where_fast
 from chartula.nn.packed import run_packed
 from chartula.nn.windows import Window, windows
@@ -45,10 +45,9 @@ class WindowedTransformer(nn.Module):
         self.opening, self.closing, *_ = specials
         self.window, self.context = window, context
         self.mixed_precision = mixed_precision
+        use_fast_dropout(pretrained)
         for name, layer in list(pretrained.named_modules()):
-            if isinstance(layer, nn.Dropout):
-                pretrained.set_submodule(name, Dropout(layer.p))
-            elif type(layer) is nn.Linear:
+            if type(layer) is nn.Linear:
                 pretrained.set_submodule(name, CachedLinear(layer))
 
     def forward(self, texts: list[Pieces]) -> list[Tensor]:

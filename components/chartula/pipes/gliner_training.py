@@ -4,7 +4,6 @@ import logging
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +17,13 @@ from transformers import get_linear_schedule_with_warmup
 from chartula.charter import mentions
 from chartula.errors import InputError
 from chartula.evaluation.metrics import score
+from chartula.nn.dropout import use_fast_dropout
 from chartula.pipes.gliner import GlinerPipe
 from chartula.pipes.gliner_network import Network, Passage
 from chartula.pipes.tokens import Tokens
 
 Target = tuple[int, int, str]  # first word of a passage, width - 1, label
+Example = tuple[Passage, list[Target]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +59,7 @@ def fine_tune(
             raise InputError(f"the {name} charters have no span with one of GLiNER's labels")
     fix_random_seed(settings.seed)
     network = pipe.network
+    use_fast_dropout(network.model)
     examples = _examples(nlp, network, train)
     steps = settings.steps_per_epoch or -(-len(examples) // settings.batch_size)
     optimizer = _optimizer(network, settings)
@@ -68,9 +70,8 @@ def fine_tune(
     best_number = 0
     for number in range(1, settings.max_epochs + 1):
         network.model.train()
-        random.shuffle(examples)
         loss = 0.0
-        for batch in islice(minibatch(examples, settings.batch_size), steps):
+        for batch in _batches(examples, settings.batch_size)[:steps]:
             loss += sum(_backpropagate(network, batch, labels) for labels in network.groups)
             torch.nn.utils.clip_grad_norm_(network.model.parameters(), 1.0)
             optimizer.step()
@@ -87,6 +88,14 @@ def fine_tune(
             return
 
 
+def _batches(examples: list[Example], size: int) -> list[list[Example]]:
+    """Of about the same length, as GLiNER scores every span of the padding too."""
+    alike = sorted(examples, key=lambda example: len(example[0].words) * random.uniform(0.8, 1.2))
+    batches = list(minibatch(alike, size))
+    random.shuffle(batches)
+    return batches
+
+
 def _optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:
     groups: list[dict] = [{"params": []}, {"params": [], "lr": settings.encoder_learn_rate}]
     for name, weights in network.model.named_parameters():
@@ -96,9 +105,7 @@ def _optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, lr=settings.learn_rate, fused=True)
 
 
-def _examples(
-    nlp: Language, network: Network, train: Sequence[Doc]
-) -> list[tuple[Passage, list[Target]]]:
+def _examples(nlp: Language, network: Network, train: Sequence[Doc]) -> list[Example]:
     examples = []
     total = learnt = 0
     for reference in train:
@@ -130,9 +137,7 @@ def _examples(
     return examples
 
 
-def _backpropagate(
-    network: Network, batch: Sequence[tuple[Passage, list[Target]]], labels: list[str]
-) -> float:
+def _backpropagate(network: Network, batch: Sequence[Example], labels: list[str]) -> float:
     """GLiNER's summed cross-entropy, but from logits: its own clamps away large errors."""
     logits, exists = network.logits([passage for passage, _ in batch], labels)
     truth = torch.zeros_like(logits)
