@@ -248,6 +248,7 @@ commands:
         python scripts/score_experiments.py configs/experiments/torres.yml
         corpus/generated/torres_${vars.paper_corpus} training/torres_${vars.paper_corpus}_${vars.size}
         metrics/torres_${vars.paper_corpus}_${vars.size} --size ${vars.size} --gpu ${vars.gpu}
+        --embeddings training/embeddings
 
   - name: torres-flair
     help: Train Flair as a peer, in an environment of its own, and time it beside the stacked tagger

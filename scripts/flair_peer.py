@@ -35,7 +35,7 @@ _SPLITS = 10
 
 
 def language_model(text: Path, folder: Path, forward: bool, width: int, seconds: float) -> Path:
-    path = folder / f"{'forward' if forward else 'backward'}-{width}.pt"
+    path = folder / f"{'forward' if forward else 'backward'}-{width}-{seconds:g}.pt"
     if path.exists():
         return path
     lines = text.read_text(encoding="utf-8").split("\n")

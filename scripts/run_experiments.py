@@ -19,11 +19,10 @@ from chartula.experiments import runs
 from chartula.experiments.plan import Plan, System, add_plan_arguments, read_plan
 
 SCRIPTS = Path(__file__).parent
-CONFIGS = SCRIPTS.parent / "configs"
 
 
 def command(system: System, seed: int, gpu: int) -> list[Any]:
-    config, run = CONFIGS / f"{system.config}.cfg", system.runs[seed]
+    config, run = system.config, system.runs[seed]
     train, dev = system.data / "train.spacy", system.data / "dev.spacy"
     settings: dict[str, Any]
     if not system.trained:
@@ -39,23 +38,11 @@ def command(system: System, seed: int, gpu: int) -> list[Any]:
     return [sys.executable, *map(str, words)]
 
 
-def fingerprint(system: System, seed: int) -> str:
-    files = [system.data / "train.spacy", system.data / "dev.spacy"]
-    if system.weights:
-        return runs.fingerprint(system.overrides, [system.model(Path()).with_name("run.json")])
-    for name, value in system.overrides.items():
-        if name.startswith("paths.") and Path(value).is_file():
-            files.append(Path(value))
-    config = load_config(CONFIGS / f"{system.config}.cfg").to_str()
-    return runs.fingerprint((config, sorted(system.overrides.items()), system.epochs, seed), files)
-
-
 def complete(system: System, seed: int, plan: Plan, gpu: int) -> None:
-    run, expected = system.runs[seed], fingerprint(system, seed)
-    state = runs.record(run)
-    if not state["finished"] or state["fingerprint"] != expected:
+    run = system.runs[seed]
+    if not runs.is_current(system, seed):
         print(f"\n{system.name}, seed {seed}", flush=True)
-        with runs.recorded(run, expected):
+        with runs.recorded(run, runs.expected_fingerprint(system, seed)):
             if not system.weights:
                 subprocess.run(command(system, seed, gpu), check=True)
         shutil.rmtree(run / "model-last", ignore_errors=True)
@@ -64,7 +51,7 @@ def complete(system: System, seed: int, plan: Plan, gpu: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    add_plan_arguments(parser)
+    add_plan_arguments(parser, SCRIPTS.parent / "configs")
     parser.add_argument("--only", default="all", metavar="A,B", help="these systems alone")
     args = parser.parse_args()
     plan, failed = read_plan(args), []

@@ -24,7 +24,7 @@ def costs(plan: Plan, system: System, words: int) -> dict[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    add_plan_arguments(parser)
+    add_plan_arguments(parser, Path(__file__).parents[1] / "configs")
     parser.add_argument("output", type=Path)
     parser.add_argument("--timed-words", type=int, default=3000, help="of the test; 0: no timing")
     args = parser.parse_args()

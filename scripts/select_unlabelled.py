@@ -5,14 +5,11 @@ evaluation text, and chosen.jsonl. If a labelled training charter repeats one, t
 """
 
 import argparse
-import lzma
 import random
 import re
 import sys
-import tempfile
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
@@ -21,6 +18,7 @@ from spacy.tokens import Doc
 from chartula import formats
 from chartula.formats import jsonl
 from chartula.text.spelling import normalise
+from chartula.training.unlabelled import read_unlabelled
 
 _RUN = 8
 # Charters of one chancery share their formulae; copies of one charter share more than this.
@@ -54,14 +52,6 @@ class EvaluationTexts:
         ]
 
 
-def _read(path: Path) -> Iterator[Doc]:
-    with tempfile.TemporaryDirectory() as scratch:
-        if path.suffix == ".xz":
-            packed, path = path, Path(scratch, path.stem)
-            path.write_bytes(lzma.decompress(packed.read_bytes()))
-        yield from formats.read(path)
-
-
 def select(unlabelled: Path, words: int, corpus: Path, benchmarks: Path) -> None:
     tests = sorted(file for file in benchmarks.glob("*.jsonl") if file.stem != _DATES_ONLY)
     held_out = EvaluationTexts([corpus / "dev.spacy", corpus / "test.spacy", *tests])
@@ -69,7 +59,7 @@ def select(unlabelled: Path, words: int, corpus: Path, benchmarks: Path) -> None
     for doc in formats.read(corpus / "train.spacy"):
         if copies := held_out.copied_in(doc):
             sys.exit(f"training charter {doc.user_data['id']} repeats evaluation text {copies[0]}")
-    docs = list(_read(unlabelled))
+    docs = list(read_unlabelled(unlabelled))
     random.Random(0).shuffle(docs)
     seen: Counter[tuple[str, str]] = Counter()
     ranked: list[tuple[bool, int, int, int, Doc]] = []

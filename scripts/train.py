@@ -49,6 +49,7 @@ def main(path: Path, output: Path, epochs: int | None, gpu: int, overrides: dict
     saved: Any = srsly.read_msgpack(checkpoint) if checkpoint.exists() else {"step": 0}
     done, training = saved["step"], config["training"]
     training["max_steps"] = max(steps - done, 1)
+    training["eval_frequency"] = min(training["eval_frequency"], training["max_steps"])
     training["max_epochs"] = min(training["max_epochs"], 0)  # the steps alone end the run
     training["seed"] = settings["training"]["seed"] + done  # or the first charters would come again
     if training["optimizer"].get("steps"):

@@ -9,22 +9,25 @@ import argparse
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import safetensors.torch
 import spacy
 from spacy.training.initialize import convert_vectors
 from thinc.api import get_torch_default_device
 
-from chartula import InputError, formats
-from chartula.formats.options import ReadOptions
+from chartula import InputError
 from chartula.nn.characters import character_models
 from chartula.pipes.tokens import Tokens
 from chartula.training import characters
+from chartula.training.unlabelled import read_unlabelled
 
 
 def write_text(charters: Path, output: Path) -> Path:
-    docs = formats.read(charters, ReadOptions(annotations=False))
-    text = "".join(" ".join(words) + "\n" for doc in docs if (words := Tokens(doc).texts))
+    tokens = map(Tokens, read_unlabelled(charters))
+    # A word that is broken at a line's end holds the line break.
+    texts = (["".join(word.split()) for word in each.texts] for each in tokens)
+    text = "".join(" ".join(words) + "\n" for words in texts if words)
     path = output / "text.txt"
     if path.exists() and path.read_text(encoding="utf-8") != text:
         raise InputError(f"{output} was trained on other charters: delete it, or choose another")
@@ -81,13 +84,13 @@ def main() -> None:
         spacy.require_gpu(args.gpu)
     spacy.util.fix_random_seed(0)
     lines = [[line] for line in text.read_text(encoding="utf-8").split("\n") if line]
-    models = character_models(width=args.character_width).to(get_torch_default_device())
+    models: Any = character_models(width=args.character_width).to(get_torch_default_device())
     for name, model in zip(("forward", "backward"), models, strict=True):
         checkpoint = args.output / f"{name}-{args.character_width}.checkpoint"
         progress = characters.train(model, lines, seconds=30 * args.minutes, checkpoint=checkpoint)
         for read, perplexity in progress:
             print(f"{name}: {read:,} characters, perplexity {perplexity:.2f}", flush=True)
-    safetensors.torch.save_model(models, str(args.output / "characters.safetensors"))
+    safetensors.torch.save_model(models.cpu(), str(args.output / "characters.safetensors"))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ sizes:
         training.accumulate_gradient: 1
         training.batcher.size: 14
         training.max_epochs: 10
-        training.eval_frequency: 220  # the last step's weights are kept
+        training.eval_frequency: 100000  # only the last step is scored, and kept
         training.patience: 0  # dev is scored too seldom here, and would stop runs by chance
     systems:
       paper: {training.batcher.size: 32, training.max_epochs: 30, training.eval_frequency: 30}
@@ -99,6 +99,7 @@ tables:
        gliner-multi-zero-shot, gliner-medieval-zero-shot, gliner-stock-zero-shot]
   table-2:
     systems:
-      [paper-short, paper, no-infonce, mean-pooling, no-temperature, no-dynamic-focal,
+      [paper-short, paper, no-infonce, mean-pooling, no-dynamic-focal,
        no-hard-negatives, label-codes, whole-charters]
+  table-2-temperature: {systems: [paper, no-temperature]}
   widths: {systems: [paper-short, paper, width-55, width-85]}

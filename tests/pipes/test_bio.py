@@ -118,6 +118,12 @@ def test_it_shares_a_transformer_with_the_span_component(tiny_bert, pytestconfig
     assert nlp.evaluate(examples(nlp, gold))["bio_f"] == 1
 
 
+def test_the_papers_transformer_has_a_plain_linear_head(build):
+    head = build("torres").get_pipe("bio").head.module
+    learnt = {name for name, weights in head[0].named_parameters() if weights.requires_grad}
+    assert learnt == {"linear.weight", "linear.bias"}
+
+
 def test_frozen_layers_stay_as_they_were(build):
     nlp = build("torres", **{"components.bio.model.encoder.frozen_layers": 1})
     encoder = nlp.get_pipe("bio").model.layers[0].shims[0].module

@@ -64,10 +64,14 @@ def test_a_plan_is_run_once_and_scored_on_whole_charters(corpus, run_script, cap
     found = {name: system["exact"]["mean"] for name, system in scores["systems"].items()}
     assert found == {"light": 1, "joined": 1}
     assert "words/s" in Path("metrics/summary.md").read_text()
-    assert "absent: left out" in caplog.text and "not run: peer" in caplog.text
+    assert "absent: left out" in caplog.text and "out of date: peer" in caplog.text
 
     with pytest.raises(SystemExit, match="choose from light"):
         run_script("run_experiments.py", "plan.yml", "corpus", "runs", "--only", "heavy")
+
+    srsly.write_yaml("plan.yml", PLAN | {"sizes": {"base": {}}})
+    with pytest.raises(SystemExit, match="no finished run"):
+        run_script("score_experiments.py", "plan.yml", "corpus", "runs", "metrics")
 
 
 @pytest.mark.parametrize("size", ["base", "paper"])
@@ -75,10 +79,10 @@ def test_a_plan_is_run_once_and_scored_on_whole_charters(corpus, run_script, cap
 def test_the_papers_plans_name_only_settings_and_systems_that_exist(corpus, paper, size):
     path = CONFIGS / "experiments" / f"{paper}.yml"
     places = {"corpus": Path("corpus"), "runs": Path("runs"), "embeddings": "e"}
-    plan = read_plan(Namespace(plan=path, size=size, gpu=-1, **places))
+    plan = read_plan(Namespace(plan=path, size=size, gpu=-1, configs=CONFIGS, **places))
     for system in plan.systems.values():
-        if system.config:
-            load_config(CONFIGS / f"{system.config}.cfg", system.overrides)
+        if not (system.weights or system.combines or system.peer):
+            load_config(system.config, system.overrides)
     stored = srsly.read_yaml(path)
     listed = {name for table in stored["tables"].values() for name in table["systems"]}
     assert listed == stored["systems"].keys()

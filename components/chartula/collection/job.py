@@ -53,7 +53,7 @@ def process(
     the `steps`. A bad file or line is logged and counted, and the rest goes on.
     """
     # A caller's steps may need tokens.
-    tokenize = options.tokenize and (format in WITH_TOKENS or bool(steps))
+    tokenize = format in WITH_TOKENS or bool(steps)
     job = _Job(replace(options, tokenize=tokenize), tagger, steps)
     sources = formats.find(inputs, replace(options, on_error=partial(job.report, None)))
     output = Output(target, format, sources, overwrite=overwrite)
@@ -102,11 +102,7 @@ class _Job:
     ) -> Generator[tuple[Source, Doc], None, None]:
         stream = self._read(sources)
         if self.tagger:
-            # No writer asks what a word looks like, and a bare vocabulary does not work it out.
-            wanted = ReadOptions(
-                tokenize=self.options.tokenize, vocab=None if self.steps else Vocab()
-            )
-            stream = self.tagger(stream, journal, self.refuse, wanted)
+            stream = self.tagger(stream, journal, self.refuse, self._results)
         try:
             with closing(stream), progress.bar(sources, quiet) as advance:
                 for source, doc in stream:
@@ -119,6 +115,10 @@ class _Job:
         except Exception:
             self.broken = True
             raise
+
+    def _results(self) -> ReadOptions:
+        """No writer asks what a word looks like, and a bare vocabulary does not work it out."""
+        return ReadOptions(tokenize=self.options.tokenize, vocab=None if self.steps else Vocab())
 
     def _read(self, sources: list[Source]) -> Generator[tuple[Source, Doc], None, None]:
         for source in sources:

@@ -14,7 +14,7 @@ from chartula.collection.pipeline import Pipeline
 from chartula.collection.workspace import Journal
 from chartula.formats import Source
 from chartula.formats.jsonl import from_record
-from chartula.formats.options import DEFAULTS, ReadOptions
+from chartula.formats.options import ReadOptions
 
 BATCH_CHARACTERS = 100_000
 _BATCH_CHARTERS = 256
@@ -42,9 +42,12 @@ class Tagger:
         charters: Iterable[tuple[Source, Doc]],
         journal: Journal,
         refuse: Callable[[Source, str], None],
-        options: ReadOptions = DEFAULTS,
+        options: Callable[[], ReadOptions] = ReadOptions,
     ) -> Generator[tuple[Source, Doc], None, None]:
-        """New Docs, tagged from the text alone. `refuse` is told of those that cannot be."""
+        """New Docs, tagged from the text alone. `refuse` is told of those that cannot be.
+
+        `options` says how to make each batch's Docs.
+        """
         under_way: deque[tuple[list[_Waiting], Future[list[str]] | None]] = deque()
         resuming = not journal.is_empty()  # else its results are this run's, of repeated texts
         with workers.start(self.workers, self.scheduler) as (executor, backlog):
@@ -54,9 +57,9 @@ class Tagger:
                 future = executor.submit(self.pipeline.annotate, texts) if texts else None
                 under_way.append((batch, future))
                 while under_way and (len(under_way) > backlog or _is_ready(under_way[0][1])):
-                    yield from self._finish(*under_way.popleft(), journal, refuse, options)
+                    yield from self._finish(*under_way.popleft(), journal, refuse, options())
             while under_way:
-                yield from self._finish(*under_way.popleft(), journal, refuse, options)
+                yield from self._finish(*under_way.popleft(), journal, refuse, options())
 
     def _batches(
         self, charters: Iterable[tuple[Source, Doc]], journal: Journal

@@ -17,7 +17,7 @@ class System:
     name: str
     data: Path  # a folder of DocBins: train, dev and the tests
     folder: Path  # for its runs
-    config: str | None = None
+    config: Path  # no file, for a system that trains nothing of its own
     overrides: dict[str, Any] = field(default_factory=dict)
     seeds: int = 1
     epochs: int = 0  # 0: the config's own length
@@ -61,7 +61,8 @@ class Plan:
         return [self.systems[n] for n in system.combines or [system.name] if n in self.systems]
 
 
-def add_plan_arguments(parser: argparse.ArgumentParser) -> None:
+def add_plan_arguments(parser: argparse.ArgumentParser, configs: Path) -> None:
+    parser.set_defaults(configs=configs)
     add = parser.add_argument
     add("plan", type=Path, help="a file of configs/experiments/")
     add("corpus", type=Path, help="the folder of the plan's data folders")
@@ -89,6 +90,7 @@ def read_plan(args: argparse.Namespace) -> Plan:
             logging.getLogger("chartula").warning("%s: left out, as there is no %s", name, data)
             continue
         entry["overrides"] = _overrides(name, entry, plan["sizes"][args.size], args.embeddings)
+        entry["config"] = args.configs / f"{entry.get('config')}.cfg"
         systems[name] = System(name=name, data=data, folder=args.runs / name, **entry)
     reference = args.corpus / "charters" if (args.corpus / "charters").is_dir() else usual
     tables = [

@@ -36,6 +36,24 @@ def fingerprint(settings: object, files: Sequence[Path]) -> str:
     return digest.hexdigest()
 
 
+def expected_fingerprint(system: System, seed: int) -> str:
+    if system.weights:
+        return fingerprint(system.overrides, [system.model(Path()).with_name("run.json")])
+    files = [system.data / "train.spacy", system.data / "dev.spacy"]
+    paths = (Path(value) for name, value in system.overrides.items() if name.startswith("paths."))
+    config = spacy.util.load_config(system.config).to_str()
+    settings = config, sorted(system.overrides.items()), system.epochs, seed
+    return fingerprint(settings, files + [path for path in paths if path.is_file()])
+
+
+def is_current(system: System, seed: int) -> bool:
+    """Whether the run has finished, with the settings and the data that the system has now."""
+    state = record(system.runs[seed])
+    return state["finished"] and (
+        system.peer or state["fingerprint"] == expected_fingerprint(system, seed)
+    )
+
+
 @contextmanager
 def recorded(run: Path, fingerprint: str) -> Iterator[None]:
     """Around training. The time of an interrupted attempt counts towards the next."""

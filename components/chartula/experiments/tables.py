@@ -1,7 +1,6 @@
 """Scores the runs of a plan: one report for each of its tables, and a summary of all."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -10,6 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from chartula import formats
+from chartula.errors import InputError
 from chartula.evaluation import results, unseen
 from chartula.evaluation.labelling import Labelling
 from chartula.evaluation.pairing import pair_up
@@ -25,12 +25,15 @@ def _read(path: Path) -> list[Labelling]:
 
 def rejoined(sentences: Sequence[Labelling], charters: Sequence[Labelling]) -> list[Labelling]:
     """The charters with the spans of their sentences, whose ids are `charter#offset`."""
-    spans: dict[str | None, dict] = defaultdict(dict)
+    texts = {charter.id: charter.text for charter in charters}
+    spans: dict[str | None, dict] = {sentence.charter: {} for sentence in sentences}
     for sentence in sentences:
         offset = int(str(sentence.id).rpartition("#")[2])
+        if not texts.get(sentence.charter, "").startswith(sentence.text, offset):
+            raise InputError(f"the tagged sentence {sentence.id} is not in the test: tag it anew")
         for (start, end, label), score in sentence.spans.items():
             spans[sentence.charter][start + offset, end + offset, label] = score
-    return [replace(charter, spans=spans[charter.id], zones=[]) for charter in charters]
+    return [replace(each, spans=spans[each.id], zones=[]) for each in charters if each.id in spans]
 
 
 def _run(plan: Plan, system: System, seed: int, table: Comparison) -> results.Run:
@@ -46,17 +49,22 @@ def _run(plan: Plan, system: System, seed: int, table: Comparison) -> results.Ru
 
 
 def is_ready(plan: Plan, system: System) -> bool:
-    """Whether all its runs are trained and have tagged the tests."""
-    folders = [run for member in plan.members(system) for run in member.runs]
-    ready = all((run / f"{part}.jsonl").exists() for run in folders for part in plan.tests)
-    return ready and bool(folders)
+    """Whether all its runs are up to date, and have tagged the tests."""
+    members = plan.members(system)
+    return bool(members) and all(
+        runs.is_current(member, seed) and all((run / f"{p}.jsonl").exists() for p in plan.tests)
+        for member in members
+        for seed, run in enumerate(member.runs)
+    )
 
 
 def score(plan: Plan, table: Comparison) -> tuple[dict[str, Any], list[results.Run]] | None:
     """None if none of the table's systems has been run."""
     systems = [plan.systems[name] for name in table.systems if name in plan.systems]
     if missing := [system.name for system in systems if not is_ready(plan, system)]:
-        logging.getLogger("chartula").warning("%s: not run: %s", table.name, ", ".join(missing))
+        logging.getLogger("chartula").warning(
+            "%s: not run, or out of date: %s", table.name, ", ".join(missing)
+        )
     scored = {
         system.name: [_run(plan, system, seed, table) for seed in range(system.seeds)]
         for system in systems

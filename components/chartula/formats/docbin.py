@@ -40,7 +40,7 @@ def read(path: Path, options: ReadOptions = DEFAULTS) -> Iterator[Doc]:
 
 def write(docs: Iterable[Doc], path: Path) -> None:
     """Keeps every span, and reports those that no pipeline with our tokenizer could predict."""
-    write_docbin(_reporting_alignment(docs), path)
+    write_docbin(_reporting_alignment(docs), Path(path))
 
 
 def _reporting_alignment(docs: Iterable[Doc]) -> Iterator[Doc]:

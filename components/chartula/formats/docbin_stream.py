@@ -1,12 +1,12 @@
 """Writes spaCy's DocBin format through temporary files. spaCy's own writer holds all in memory."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from spacy.attrs import SPACY
@@ -27,13 +27,13 @@ def write_docbin(docs: Iterable[Doc], path: Path) -> None:
     pack = Packer(use_bin_type=True).pack
     with ExitStack() as stack:
         spools = {k: stack.enter_context(TemporaryFile(dir=path.parent)) for k in _BYTES + _LISTS}
-        strings: dict[int, str] = {}
+        strings: dict[Any, str] = {}
         count = 0
         for doc in docs:
             tokens = doc.to_array(_EMPTY.attrs).reshape(-1, len(_EMPTY.attrs))
             spans = (span for group in doc.spans.values() for span in group)
             keys = set(tokens.ravel().tolist()).union(*((s.label, s.kb_id, s.id) for s in spans))
-            store = doc.vocab.strings
+            store: Any = doc.vocab.strings
             strings |= {key: store[key] for key in keys if key not in strings and key in store}
             values = (
                 tokens.tobytes(),
@@ -54,7 +54,7 @@ def write_docbin(docs: Iterable[Doc], path: Path) -> None:
             file.write(compressor.flush())
 
 
-def _message(spools: dict[str, IO[bytes]], strings: list[str], count: int) -> Iterator[bytes]:
+def _message(spools: Mapping[str, IO[bytes]], strings: list[str], count: int) -> Iterator[bytes]:
     fixed = {"version": _EMPTY.version, "attrs": _EMPTY.attrs, "strings": strings}
     yield _MAP + (len(fixed) + len(spools)).to_bytes(4)
     for key, value in fixed.items():

@@ -31,7 +31,7 @@ def run_packed(pretrained: Any, sequences: list[Tensor]) -> list[Tensor]:
             for project in (heads.query, heads.key, heads.value)
         ]
         *inputs, (unused, _, _) = zip(*parts, strict=True)
-        attended = torch.cat([*(_attend(*three, heads.dropout) for three in inputs), unused])
+        attended = torch.cat([*(_attend(q, k, v, heads.dropout) for q, k, v in inputs), unused])
         states = layer.attention.output(attended.flatten(1), states)
         states = layer.output(layer.intermediate(states), states)
     return list(states.split([*lengths, spare])[:-1])

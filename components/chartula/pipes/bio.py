@@ -26,8 +26,6 @@ from chartula.text.schemes import person_place, persons_and_places
 _DEFAULT_MODEL = {
     "@architectures": "chartula.BioModel.v1",
     "encoder": {"@architectures": "chartula.LightEncoder.v1"},
-    "lstm_width": 128,
-    "crf": True,
 }
 
 

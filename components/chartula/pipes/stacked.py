@@ -62,7 +62,7 @@ class _Memory:
         if is_train and self.room > 0:
             self.vectors |= fresh
             self.room -= sum(map(len, fresh.values()))
-        outputs = []
+        outputs: list[Any] = []
         for key, tokens in zip(keys, texts, strict=True):
             outputs.append(model.ops.alloc2f(len(tokens.doc), model.get_dim("nO")))
             if key:
