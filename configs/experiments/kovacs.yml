@@ -23,6 +23,7 @@ sizes:
         training.max_epochs: 10
         training.eval_frequency: 100000  # only the last step is scored, and kept
         training.patience: 0  # dev is scored too seldom here, and would stop runs by chance
+      gliner: {initialize.components.gliner.max_width: 30}
     systems:
       paper: {training.batcher.size: 32, training.max_epochs: 30, training.eval_frequency: 30}
       whole-charters: {training.batcher.size: 2}

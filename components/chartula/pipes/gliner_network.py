@@ -30,6 +30,16 @@ class Passage(NamedTuple):
     core: tuple[int, int]  # it answers for the spans whose middle piece lies here
 
 
+@torch.no_grad()
+def _start_from_no(model: Any) -> None:
+    """Lowers every logit of a new model by 7, through one dimension of the dot product.
+
+    Almost no span is an entity. GLiNER has no bias to say so, and stalls for epochs learning it.
+    """
+    model.span_rep_layer.span_rep_layer.out_project[-1].bias[0] = 7**0.5
+    model.prompt_rep_layer[-1].bias[0] = -(7**0.5)
+
+
 class Network:
     def __init__(
         self,
@@ -49,6 +59,8 @@ class Network:
         config = self.model.config
         if not config.span_mode.startswith("marker"):
             raise InputError(f"expected a GLiNER with a marker span_mode, not {config.span_mode}")
+        if not isinstance(source, str):
+            _start_from_no(self.model.model)
         self.max_width: int = config.max_width
         self.prompts = prompts
         self.tokenizer = self.model.data_processor.transformer_tokenizer
