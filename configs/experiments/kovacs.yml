@@ -75,13 +75,11 @@ systems:
     # As many words in a step as the sentences have.
     overrides: {components.spans.zones_key: zones, training.batcher.size: 5}
 
-  # The width sweep
-  width-55:
-    config: kovacs
-    overrides: {components.spans.model.candidates.max_width: 55}
-  width-85:
-    config: kovacs
-    overrides: {components.spans.model.candidates.max_width: 85}
+  # The width sweep: in training and tagging, or in tagging alone
+  width-55: {config: kovacs, overrides: &55 {components.spans.model.candidates.max_width: 55}}
+  width-85: {config: kovacs, overrides: &85 {components.spans.model.candidates.max_width: 85}}
+  tagging-width-55: {weights: paper, overrides: *55}
+  tagging-width-85: {weights: paper, overrides: *85}
 
   # Table 1's published checkpoints
   gliner-bi-large-zero-shot: {config: gliner-bi-large, trained: false, size: paper}
@@ -104,3 +102,4 @@ tables:
        no-hard-negatives, label-codes, whole-charters]
   table-2-temperature: {systems: [paper, no-temperature]}
   widths: {systems: [paper-short, paper, width-55, width-85]}
+  tagging-widths: {systems: [paper, tagging-width-55, tagging-width-85]}
