@@ -41,7 +41,9 @@ def new_gliner(folder, labels, bi_encoder=False):
     spacy.util.fix_random_seed(0)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "max_position_embeddings": 128}
     encoder = BertConfig(vocab_size=len(vocab), num_hidden_layers=1, num_attention_heads=2, **sizes)
-    BertModel(encoder).save_pretrained(folder)
+    bert = BertModel(encoder)
+    bert.embeddings.word_embeddings.weight.data *= 50  # so that words count, and not positions
+    bert.save_pretrained(folder)
     config = spacy.util.load_config(CONFIGS / "gliner.cfg")
     config["components"]["gliner"]["labels"] = labels
     start = config["initialize"]["components"]["gliner"]
@@ -65,6 +67,12 @@ def trained(request, tmp_path_factory):
     assert last.exact == 1
     nlp.to_disk(folder / "saved")
     return nlp, folder / "saved"
+
+
+def test_a_new_model_finds_nothing_even_at_a_low_threshold(tmp_path):
+    nlp = new_gliner(tmp_path, SCHEME)
+    nlp.get_pipe("gliner").threshold = 0.05
+    assert found(nlp("et Otto de Ponte dedit")) == []
 
 
 def test_finds_a_name_at_the_end_of_6000_tokens(trained):
