@@ -36,7 +36,8 @@ def main() -> None:
         report.save(*scored, args.output / table.name)
         if table.data == plan.reference:
             for name, scores in scored[0]["systems"].items():
-                rows[name] |= {"system": name} | tables.summary_cells(plan, table.part, scores)
+                cells = {"system": name} | tables.summary_cells(plan, table.part, scores)
+                rows[name] |= cells | rows[name]  # the first table that has a system counts
     if not rows:
         raise InputError(f"{args.runs} has no finished run")
     for name, row in rows.items():

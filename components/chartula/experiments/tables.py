@@ -65,8 +65,13 @@ def score(plan: Plan, table: Comparison) -> tuple[dict[str, Any], list[results.R
         logging.getLogger("chartula").warning(
             "%s: not run, or out of date: %s", table.name, ", ".join(missing)
         )
+    # A system on another's weights is compared with that very run, not with the mean of seeds.
+    lenders = {system.weights for system in systems}
     scored = {
-        system.name: [_run(plan, system, seed, table) for seed in range(system.seeds)]
+        system.name: [
+            _run(plan, system, seed, table)
+            for seed in range(1 if system.name in lenders else system.seeds)
+        ]
         for system in systems
         if system.name not in missing
     }
