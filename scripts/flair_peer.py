@@ -32,6 +32,7 @@ from chartula.training.characters import ROWS, SEQUENCE_LENGTH
 
 PARTS = ("train", "dev", "test", "external")
 _SPLITS = 10
+_FLAIR_BATCH = 32
 
 
 def language_model(text: Path, folder: Path, forward: bool, width: int, seconds: float) -> Path:
@@ -58,9 +59,11 @@ def language_model(text: Path, folder: Path, forward: bool, width: int, seconds:
     return path
 
 
-def word_vectors(text: Path, folder: Path, words: set[str], width: int) -> Path:
+def word_vectors(text: Path, folder: Path, words: set[str], width: int, epochs: int) -> Path:
     """fastText's vectors for the corpus's words, which Flair then only looks up."""
-    model = FastText(corpus_file=str(text), vector_size=width, sg=1, min_count=2, bucket=200_000)
+    model = FastText(
+        corpus_file=str(text), vector_size=width, sg=1, min_count=2, bucket=200_000, epochs=epochs
+    )
     table = KeyedVectors(width)
     table.add_vectors(sorted(words), model.wv[sorted(words)])
     table.save(str(folder / "vectors.gensim"))
@@ -88,8 +91,10 @@ class FlairPipe:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
         for batch in spacy.util.minibatch(docs, batch_size):
             sentences = list(map(sentence, batch))
-            for tagger in self.taggers.values():  # the second takes the first one's embeddings
-                tagger.predict(sentences, embedding_storage_mode="cpu")
+            for alike in spacy.util.minibatch(sorted(sentences, key=len), _FLAIR_BATCH):
+                # "gpu" leaves the embeddings where they are, for the second tagger.
+                for tagger in self.taggers.values():
+                    tagger.predict(alike, embedding_storage_mode="gpu")
             for doc, tagged in zip(batch, sentences, strict=True):
                 index = Tokens(doc).indices.tolist()
                 found = [
@@ -101,13 +106,19 @@ class FlairPipe:
                 yield doc
 
 
-def train(corpus: Corpus, embeddings: Any, label: str, folder: Path, epochs: int) -> SequenceTagger:
+def train(corpus: Corpus, embeddings: Any, label: str, folder: Path, epochs: int) -> None:
+    """By AdamW at a falling rate, like ours: Flair's usual SGD needs several times the epochs."""
     labels = corpus.make_label_dictionary(label, add_unk=False)
     tagger = SequenceTagger(embeddings, labels, label, hidden_size=256)
-    ModelTrainer(tagger, corpus).train(
-        folder, mini_batch_size=16, max_epochs=epochs, patience=2, embeddings_storage_mode="cpu"
+    ModelTrainer(tagger, corpus).fine_tune(
+        folder,
+        learning_rate=0.001,
+        warmup_fraction=0.05,
+        mini_batch_size=16,
+        max_epochs=epochs,
+        use_final_model_for_eval=False,
+        embeddings_storage_mode="gpu",
     )
-    return SequenceTagger.load(folder / "best-model.pt")
 
 
 def compare_speed(pipelines: dict[str, Language], texts: list[str]) -> None:
@@ -122,25 +133,28 @@ def main() -> None:
     parser.add_argument("embeddings", type=Path, help="ours, from train_embeddings.py")
     parser.add_argument("runs", type=Path, help="must hold the run of `stacked`")
     parser.add_argument("--minutes", type=float, default=60, help="for both language models")
-    parser.add_argument("--epochs", type=int, default=20)
+    parser.add_argument("--epochs", type=int, default=10, help="as many as ours has")
+    parser.add_argument("--vector-epochs", type=int, default=5)
     args = parser.parse_args()
     ours = spacy.load(args.runs / "stacked" / "seed0" / "model-best")
     width = ours.get_pipe("bio").model.layers[0].shims[0].cfg["width"]  # type: ignore[attr-defined]
     paths = {part: path for part in PARTS if (path := args.sentences / f"{part}.spacy").exists()}
-    parts = {part: list(map(sentence, formats.read(path))) for part, path in paths.items()}
     text, folder = args.embeddings / "text.txt", args.embeddings / "flair"
     models = [language_model(text, folder, way, width, 30 * args.minutes) for way in (True, False)]
-    words = {token.text for part in parts.values() for each in part for token in each}
-    vectors = word_vectors(text, folder, words, ours.vocab.vectors.shape[1])
-    stack = StackedEmbeddings(
-        [WordEmbeddings(str(vectors)), *map(FlairEmbeddings, map(str, models))]
-    )
-    corpus = Corpus(parts["train"], parts["dev"], sample_missing_splits=False)
     run = args.runs / "flair" / "seed0"
-    with runs.recorded(run, runs.fingerprint(args.epochs, [paths["train"], *models])):
-        taggers = {
-            name: train(corpus, stack, name, run / name, args.epochs) for name in (PERSON, PLACE)
-        }
+    fingerprint = runs.fingerprint((args.epochs, args.vector_epochs), [*paths.values(), *models])
+    if not runs.has_finished(run, fingerprint):
+        parts = {part: list(map(sentence, formats.read(path))) for part, path in paths.items()}
+        words = {token.text for part in parts.values() for each in part for token in each}
+        vectors = word_vectors(text, folder, words, ours.vocab.vectors.shape[1], args.vector_epochs)
+        stack = StackedEmbeddings(
+            [WordEmbeddings(str(vectors)), *map(FlairEmbeddings, map(str, models))]
+        )
+        corpus = Corpus(parts["train"], parts["dev"], sample_missing_splits=False)
+        with runs.recorded(run, fingerprint):
+            for name in (PERSON, PLACE):
+                train(corpus, stack, name, run / name, args.epochs)
+    taggers = {name: SequenceTagger.load(run / name / "best-model.pt") for name in (PERSON, PLACE)}
     Language.factory("flair", func=lambda nlp, name: FlairPipe(taggers))
     peer = spacy.blank("xx", config={"nlp": {"tokenizer": ours.config["nlp"]["tokenizer"]}})
     peer.add_pipe("flair")

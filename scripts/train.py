@@ -4,7 +4,6 @@ Further arguments are spaCy's overrides, such as --paths.train.
 """
 
 import argparse
-import hashlib
 import math
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,8 @@ from spacy.tokens import DocBin
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from spacy.util import load_config
+
+from chartula.experiments.runs import fingerprint
 
 
 def _files(path: str) -> list[Path]:
@@ -34,11 +35,8 @@ def _steps(config: Any, epochs: int | None) -> int:
 
 def _fingerprint(config: Any, steps: int) -> str:
     """A checkpoint is resumed only by the same settings on the same data."""
-    digest = hashlib.sha256(f"{config.to_str()}{steps}".encode())
-    for path in filter(None, config["paths"].values()):
-        for file in _files(path):
-            digest.update(file.read_bytes())
-    return digest.hexdigest()[:12]
+    files = [file for path in config["paths"].values() if path for file in _files(path)]
+    return fingerprint((config.to_str(), steps), files)[:12]
 
 
 def main(path: Path, output: Path, epochs: int | None, gpu: int, overrides: dict[str, Any]) -> None:

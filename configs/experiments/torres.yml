@@ -47,8 +47,11 @@ systems:
   spans:
     config: transformer
     data: charters
-    epochs: 5
-    overrides: {components.spans.zones_key: null}
+    epochs: 4
+    overrides:
+      components.spans.zones_key: null
+      corpora.train.noise.share: 0.0
+      corpora.train.swap_share: 0.2
   stock-ner: {config: stock-ner, key: ents}
   flair: {peer: true}
 

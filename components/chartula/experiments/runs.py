@@ -46,11 +46,17 @@ def expected_fingerprint(system: System, seed: int) -> str:
     return fingerprint(settings, files + [path for path in paths if path.is_file()])
 
 
+def has_finished(run: Path, fingerprint: str) -> bool:
+    state = record(run)
+    return state["finished"] and state["fingerprint"] == fingerprint
+
+
 def is_current(system: System, seed: int) -> bool:
     """Whether the run has finished, with the settings and the data that the system has now."""
-    state = record(system.runs[seed])
-    return state["finished"] and (
-        system.peer or state["fingerprint"] == expected_fingerprint(system, seed)
+    run = system.runs[seed]
+    # A run on another's weights has no fingerprint before that one has run.
+    return record(run)["finished"] and (
+        system.peer or has_finished(run, expected_fingerprint(system, seed))
     )
 
 
