@@ -22,6 +22,8 @@ vars:
   systems: all
   charter_key: charter
   embedding_minutes: 60
+  character_width: 1024
+  vector_epochs: 5
   flair_python: .venv-flair/bin/python
 
 directories: [corpus/generated, training, metrics, packages, visuals]
@@ -56,6 +58,13 @@ commands:
     help: Rebuild charters19 in the data folder, from its public sources and our labels
     script:
       - python scripts/rebuild_corpus.py --data "${vars.data}" --output "${vars.data}/charters19"
+
+  - name: charters19-plus
+    help: Make charters19_plus in the data folder, which has three times the training words
+    script:
+      - >-
+        python scripts/rebuild_corpus.py --plus --data "${vars.data}"
+        --output "${vars.data}/charters19_plus"
 
   # It declares no outputs, and so always runs: its inputs may be anywhere.
   - name: convert
@@ -227,7 +236,8 @@ commands:
     script:
       - >-
         python scripts/train_embeddings.py "${vars.data}/${vars.unlabelled}" training/embeddings
-        --minutes ${vars.embedding_minutes} --gpu ${vars.gpu}
+        --minutes ${vars.embedding_minutes} --character-width ${vars.character_width}
+        --vector-epochs ${vars.vector_epochs} --gpu ${vars.gpu}
     deps:
       - ${vars.data}/${vars.unlabelled}
     outputs:
@@ -256,4 +266,4 @@ commands:
       - >-
         "${vars.flair_python}" scripts/flair_peer.py corpus/generated/torres_${vars.paper_corpus}/sentences
         training/embeddings training/torres_${vars.paper_corpus}_${vars.size}
-        --minutes ${vars.embedding_minutes}
+        --minutes ${vars.embedding_minutes} --vector-epochs ${vars.vector_epochs}

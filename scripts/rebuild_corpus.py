@@ -25,7 +25,11 @@ from lxml import etree
 from chartula.errors import InputError
 
 SPLITS = ("train", "dev", "test")
+CORPORA = Path(__file__).parents[1] / "corpus"
+# The source of the further charters that no pinned file holds.
+UNPINNED = "unlabelled"
 Locate = Callable[[str], str]
+Record = dict[str, Any]
 
 # The labels' offsets depend on every character that these five functions return. They are
 # frozen, and so share no code with chartula.formats, whose readers may improve.
@@ -116,9 +120,12 @@ def download(pin: dict[str, str], mirror: str) -> bytes:
         ) from error
 
 
-def open_sources(table: Path, folder: Path, mirror: str) -> dict[tuple[str, str], Locate]:
+def open_sources(
+    table: Path, needed: set[tuple[str, str]], folder: Path, mirror: str
+) -> dict[tuple[str, str], Locate]:
     rows = csv.DictReader(table.read_text(encoding="utf-8").splitlines(), delimiter="\t")
-    pins = {"upstream/{source}/{file}".format_map(row): row for row in rows}
+    wanted = [row for row in rows if (row["source"], row["file"]) in needed]
+    pins = {"upstream/{source}/{file}".format_map(row): row for row in wanted}
     absent = {name for name in pins if not (folder / name).exists()}
     archive = folder / "upstream.tar.xz"
     packed = read_archive(archive, absent) if absent and archive.exists() else {}
@@ -132,10 +139,14 @@ def open_sources(table: Path, folder: Path, mirror: str) -> dict[tuple[str, str]
         else:
             data = verify((folder / name).read_bytes(), pin["sha256"], folder / name)
         sources[pin["source"], pin["file"]] = EXTRACTORS[pin["source"]](data)
+    for source, file in needed:
+        if source == UNPINNED and (folder / file).exists():
+            lines = lzma.decompress((folder / file).read_bytes()).splitlines()
+            sources[source, file] = {r["id"]: r["text"] for r in map(json.loads, lines)}.__getitem__
     return sources
 
 
-def with_text(charter: dict[str, Any], locate: Locate) -> dict[str, Any]:
+def with_text(charter: Record, locate: Locate) -> Record:
     text = " ".join(locate(charter["locator"]).split())
     verify(text.encode(), charter.pop("sha256"), f"the text of {charter['id']}")
     groups = {
@@ -145,12 +156,21 @@ def with_text(charter: dict[str, Any], locate: Locate) -> dict[str, Any]:
     return charter | {"text": text} | groups
 
 
-def rebuild(labels: Path, folder: Path, output: Path, mirror: str) -> None:
-    sources = open_sources(labels / "sources.tsv", folder, mirror)
+def _origin(charter: Record) -> tuple[str, str]:
+    return charter["source"], charter["file"]
+
+
+def rebuild(labels: Path, names: list[str], folder: Path, output: Path, mirror: str) -> None:
+    files = {name: (labels / f"{name}.standoff.jsonl").read_bytes() for name in names}
+    records = {name: list(map(json.loads, file.splitlines())) for name, file in files.items()}
+    needed = {_origin(row) for rows in records.values() for row in rows}
+    sources = open_sources(labels / "sources.tsv", needed, folder, mirror)
     splits = {}
-    for split in SPLITS:
-        records = map(json.loads, (labels / f"{split}.standoff.jsonl").read_bytes().splitlines())
-        splits[split] = [with_text(row, sources[row["source"], row["file"]]) for row in records]
+    for name, rows in records.items():
+        kept = [row for row in rows if row["source"] != UNPINNED or _origin(row) in sources]
+        splits[name] = [with_text(row, sources[_origin(row)]) for row in kept]
+        if missing := len(rows) - len(kept):
+            print(f"{name}: left out {missing} charters, whose texts are in no pinned source")
     for split, charters in splits.items():
         lines = (json.dumps(charter, ensure_ascii=False) + "\n" for charter in charters)
         save("".join(lines).encode(), output / f"{split}.jsonl")
@@ -158,19 +178,23 @@ def rebuild(labels: Path, folder: Path, output: Path, mirror: str) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
-    )
-    labels = Path(__file__).parents[1] / "corpus" / "charters19"
+    parser = argparse.ArgumentParser(description=__doc__)
+    labels = CORPORA / "charters19"
     parser.add_argument("--data", type=Path, default="assets", help="the data folder")
-    parser.add_argument("--output", type=Path, default="assets/charters19", help="a folder")
+    parser.add_argument("--output", type=Path, help="default: assets/charters19, or with _plus")
     parser.add_argument("--labels", type=Path, default=labels, help="the stand-off folder")
     parser.add_argument(
         "--mirror", default="https://raw.githubusercontent.com", help="serves REPO/COMMIT/PATH"
     )
+    parser.add_argument("--plus", action="store_true", help="add all further training charters")
     args = parser.parse_args()
+    names = [*SPLITS, "train.real"] if args.plus else list(SPLITS)
+    output = args.output or Path("assets", "charters19_plus" if args.plus else "charters19")
     try:
-        rebuild(args.labels, args.data, args.output, args.mirror)
+        rebuild(args.labels, names, args.data, output, args.mirror)
+        for name in ("invented", "sample") if args.plus else ():
+            charters = (CORPORA / name / "train.charters").read_bytes()
+            save(charters, output / f"train.{name}.charters")
     except (InputError, OSError) as error:
         sys.exit(f"error: {error}")
 

@@ -56,9 +56,11 @@ def select(unlabelled: Path, words: int, corpus: Path, benchmarks: Path) -> None
     tests = sorted(file for file in benchmarks.glob("*.jsonl") if file.stem != _DATES_ONLY)
     held_out = EvaluationTexts([corpus / "dev.spacy", corpus / "test.spacy", *tests])
     print(f"Holding out dev, test and {len(tests)} benchmarks")
+    labelled = set()
     for doc in formats.read(corpus / "train.spacy"):
         if copies := held_out.copied_in(doc):
             sys.exit(f"training charter {doc.user_data['id']} repeats evaluation text {copies[0]}")
+        labelled.add(doc.text)
     docs = list(read_unlabelled(unlabelled))
     random.Random(0).shuffle(docs)
     seen: Counter[tuple[str, str]] = Counter()
@@ -70,9 +72,10 @@ def select(unlabelled: Path, words: int, corpus: Path, benchmarks: Path) -> None
         seen[group] += length if length <= 1500 else 0
         ranked.append((length > 1500, seen[group], len(ranked), length, doc))
     allowed = [(length, doc) for *_, length, doc in sorted(ranked) if not held_out.copied_in(doc)]
-    count = bisect(list(accumulate(length for length, _ in allowed)), words)
+    wanted = [(length, doc) for length, doc in allowed if doc.text not in labelled]
+    count = bisect(list(accumulate(length for length, _ in wanted)), words)
     jsonl.write((doc for _, doc in allowed), corpus / "unlabelled.jsonl")
-    jsonl.write((doc for _, doc in allowed[:count]), corpus / "chosen.jsonl")
+    jsonl.write((doc for _, doc in wanted[:count]), corpus / "chosen.jsonl")
     print(f"Refused {len(docs) - len(allowed)} copies of evaluation texts; chose {count} charters")
 
 

@@ -1,5 +1,6 @@
 import csv
 import json
+import lzma
 import runpy
 import sys
 import tarfile
@@ -11,6 +12,7 @@ from threading import Thread
 
 import pytest
 
+from chartula import formats
 from chartula.labels import LABELS, ZONES
 
 ROOT = Path(__file__).parents[2]
@@ -130,14 +132,31 @@ def test_one_wrong_text_stops_every_split(rebuild):
     assert not Path("assets/charters19").exists()
 
 
+@pytest.mark.parametrize("has_unlabelled", [True, False])
+def test_the_larger_corpus_takes_the_texts_it_can_find(rebuild, capsys, has_unlabelled):
+    pinned = json.loads(Path("labels/train.standoff.jsonl").read_text().splitlines()[0])
+    unpinned = pinned | {"id": "u", "source": "unlabelled", "file": "all.xz", "locator": "u"}
+    write(Path("labels/train.real.standoff.jsonl"), f"{json.dumps(pinned)}\n{json.dumps(unpinned)}")
+    pack_sources()
+    if has_unlabelled:
+        line = json.dumps({"id": "u", "text": TEXT})
+        Path("assets/all.xz").write_bytes(lzma.compress(line.encode()))
+    sys.argv += ["--plus", "--output", "plus"]
+    rebuild()
+    real = [doc.text for doc in formats.read("plus/train.real.jsonl")]
+    assert real == [TEXT] * (1 + has_unlabelled)
+    assert ("left out 1 charters" in capsys.readouterr().out) != has_unlabelled
+    assert sum(1 for _ in formats.read(sorted(Path("plus").glob("train.*.charters")))) == 221
+
+
 def test_the_published_labels_hold_no_text_and_need_exactly_the_pinned_files():
     folder = ROOT / "corpus" / "charters19"
     lines = [line for path in folder.glob("*.jsonl") for line in path.read_bytes().splitlines()]
     charters = list(map(json.loads, lines))
     table = (folder / "sources.tsv").read_text(encoding="utf-8").splitlines()
     pinned = {(pin["source"], pin["file"]) for pin in csv.DictReader(table, delimiter="\t")}
-    assert len({c["id"] for c in charters}) == 582
-    assert {(c["source"], c["file"]) for c in charters} == pinned
+    assert len({c["id"] for c in charters}) == len(charters) == 582 + 876
+    assert {(c["source"], c["file"]) for c in charters if c["source"] != "unlabelled"} == pinned
     assert {source for source, _ in pinned} == SCRIPT["EXTRACTORS"].keys()
     assert not any("text" in c or len(c["locator"].split()) > 2 for c in charters)
     assert {label for c in charters for *_, label in c["spans"]} == LABELS.keys()

@@ -63,7 +63,9 @@ def test_an_interrupted_run_resumes_and_is_finished(corpus, tmp_path, monkeypatc
 def test_copies_of_evaluation_texts_reach_no_training(corpus, tmp_path, sample):
     select, chosen = script("select_unlabelled")["select"], corpus / "chosen.jsonl"
     copy = make_doc("Vidimus has litteras: " + sample[0].text.upper(), id="copy")
-    jsonl.write([copy, make_doc("Ego Hugo dedi vineam.", id="other")], tmp_path / "all.jsonl")
+    labelled = next(iter(docbin.read(corpus / "train.spacy")))
+    other = make_doc("Ego Hugo dedi vineam.", id="other")
+    jsonl.write([copy, labelled, other], tmp_path / "all.jsonl")
     select(tmp_path / "all.jsonl", 1000, corpus, tmp_path / "none")
     assert [doc.user_data["id"] for doc in jsonl.read(chosen)] == ["other"]
     docbin.write([copy], corpus / "train.spacy")
