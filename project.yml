@@ -60,7 +60,7 @@ commands:
       - python scripts/rebuild_corpus.py --data "${vars.data}" --output "${vars.data}/charters19"
 
   - name: charters19-plus
-    help: Make charters19_plus in the data folder, which has three times the training words
+    help: Make charters19_plus in the data folder, which has more training charters
     script:
       - >-
         python scripts/rebuild_corpus.py --plus --data "${vars.data}"
@@ -258,7 +258,7 @@ commands:
         python scripts/score_experiments.py configs/experiments/torres.yml
         corpus/generated/torres_${vars.paper_corpus} training/torres_${vars.paper_corpus}_${vars.size}
         metrics/torres_${vars.paper_corpus}_${vars.size} --size ${vars.size} --gpu ${vars.gpu}
-        --embeddings training/embeddings
+        --embeddings training/embeddings --timed-words 10000
 
   - name: torres-flair
     help: Train Flair as a peer, in an environment of its own, and time it beside the stacked tagger

@@ -23,11 +23,12 @@ from urllib.request import urlopen
 from lxml import etree
 
 from chartula.errors import InputError
+from chartula.training.unlabelled import read_unlabelled
 
 SPLITS = ("train", "dev", "test")
 CORPORA = Path(__file__).parents[1] / "corpus"
-# The source of the further charters that no pinned file holds.
-UNPINNED = "unlabelled"
+# The source and the file of the further charters that no pinned file holds.
+UNPINNED = ("unlabelled", "unlabelled.jsonl.xz")
 Locate = Callable[[str], str]
 Record = dict[str, Any]
 
@@ -139,11 +140,13 @@ def open_sources(
         else:
             data = verify((folder / name).read_bytes(), pin["sha256"], folder / name)
         sources[pin["source"], pin["file"]] = EXTRACTORS[pin["source"]](data)
-    for source, file in needed:
-        if source == UNPINNED and (folder / file).exists():
-            lines = lzma.decompress((folder / file).read_bytes()).splitlines()
-            sources[source, file] = {r["id"]: r["text"] for r in map(json.loads, lines)}.__getitem__
     return sources
+
+
+def unpinned_texts(path: Path) -> dict[str, str]:
+    """By id. The file may be missing, or a user's own collection of the same name."""
+    docs = read_unlabelled(path) if path.exists() else ()
+    return {doc.user_data["id"]: doc.text for doc in docs}
 
 
 def with_text(charter: Record, locate: Locate) -> Record:
@@ -165,12 +168,14 @@ def rebuild(labels: Path, names: list[str], folder: Path, output: Path, mirror: 
     records = {name: list(map(json.loads, file.splitlines())) for name, file in files.items()}
     needed = {_origin(row) for rows in records.values() for row in rows}
     sources = open_sources(labels / "sources.tsv", needed, folder, mirror)
+    texts = unpinned_texts(folder / UNPINNED[1]) if UNPINNED in needed else {}
+    sources[UNPINNED] = texts.__getitem__
     splits = {}
     for name, rows in records.items():
-        kept = [row for row in rows if row["source"] != UNPINNED or _origin(row) in sources]
+        kept = [row for row in rows if _origin(row) != UNPINNED or row["locator"] in texts]
         splits[name] = [with_text(row, sources[_origin(row)]) for row in kept]
         if missing := len(rows) - len(kept):
-            print(f"{name}: left out {missing} charters, whose texts are in no pinned source")
+            print(f"{name}: left out {missing} charters, which only our {UNPINNED[1]} holds")
     for split, charters in splits.items():
         lines = (json.dumps(charter, ensure_ascii=False) + "\n" for charter in charters)
         save("".join(lines).encode(), output / f"{split}.jsonl")
@@ -180,8 +185,8 @@ def rebuild(labels: Path, names: list[str], folder: Path, output: Path, mirror: 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     labels = CORPORA / "charters19"
-    parser.add_argument("--data", type=Path, default="assets", help="the data folder")
-    parser.add_argument("--output", type=Path, help="default: assets/charters19, or with _plus")
+    parser.add_argument("--data", type=Path, default="assets", help="the data folder (assets)")
+    parser.add_argument("--output", type=Path, help="assets/charters19 or assets/charters19_plus")
     parser.add_argument("--labels", type=Path, default=labels, help="the stand-off folder")
     parser.add_argument(
         "--mirror", default="https://raw.githubusercontent.com", help="serves REPO/COMMIT/PATH"
@@ -192,9 +197,9 @@ def main() -> None:
     output = args.output or Path("assets", "charters19_plus" if args.plus else "charters19")
     try:
         rebuild(args.labels, names, args.data, output, args.mirror)
-        for name in ("invented", "sample") if args.plus else ():
-            charters = (CORPORA / name / "train.charters").read_bytes()
-            save(charters, output / f"train.{name}.charters")
+        if args.plus:
+            invented = CORPORA / "invented" / "train.charters"
+            save(invented.read_bytes(), output / "train.invented.charters")
     except (InputError, OSError) as error:
         sys.exit(f"error: {error}")
 

@@ -23,18 +23,22 @@ from chartula.training import characters
 from chartula.training.unlabelled import read_unlabelled
 
 
+def write_once(path: Path, content: str, what: str) -> None:
+    """What has been trained so far is kept, so a later run must ask for the same."""
+    if path.exists() and path.read_text(encoding="utf-8") != content:
+        raise InputError(f"{path.parent} was trained {what}: delete it, or choose another")
+    path.write_text(content, encoding="utf-8")
+
+
 def write_text(charters: Path, output: Path) -> Path:
     tokens = map(Tokens, read_unlabelled(charters))
     # A word that is broken at a line's end holds the line break.
     texts = (["".join(word.split()) for word in each.texts] for each in tokens)
     text = "".join(" ".join(words) + "\n" for words in texts if words)
-    path = output / "text.txt"
-    if path.exists() and path.read_text(encoding="utf-8") != text:
-        raise InputError(f"{output} was trained on other charters: delete it, or choose another")
     if not text:
         raise InputError(f"{charters} holds no words")
-    path.write_text(text, encoding="utf-8")
-    return path
+    write_once(output / "text.txt", text, "on other charters")
+    return output / "text.txt"
 
 
 def train_vectors(text: Path, output: Path, width: int, epochs: int) -> None:
@@ -78,6 +82,9 @@ def main() -> None:
     args = parser.parse_args()
     args.output.mkdir(parents=True, exist_ok=True)
     text = write_text(args.charters, args.output)
+    names = ("minutes", "character_width", "vector_width", "vector_epochs")
+    settings = "".join(f"{name} {getattr(args, name):g}\n" for name in names)
+    write_once(args.output / "settings.txt", settings, "with other settings (see settings.txt)")
     if not (args.output / "vectors").exists():
         train_vectors(text, args.output / "vectors", args.vector_width, args.vector_epochs)
     if args.gpu >= 0:

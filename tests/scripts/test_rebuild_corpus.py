@@ -132,21 +132,22 @@ def test_one_wrong_text_stops_every_split(rebuild):
     assert not Path("assets/charters19").exists()
 
 
-@pytest.mark.parametrize("has_unlabelled", [True, False])
-def test_the_larger_corpus_takes_the_texts_it_can_find(rebuild, capsys, has_unlabelled):
+@pytest.mark.parametrize("held", ["u", "another", None])
+def test_the_larger_corpus_takes_the_texts_it_can_find(rebuild, capsys, held):
     pinned = json.loads(Path("labels/train.standoff.jsonl").read_text().splitlines()[0])
-    unpinned = pinned | {"id": "u", "source": "unlabelled", "file": "all.xz", "locator": "u"}
+    source, file = SCRIPT["UNPINNED"]
+    unpinned = pinned | {"id": "u", "source": source, "file": file, "locator": "u"}
     write(Path("labels/train.real.standoff.jsonl"), f"{json.dumps(pinned)}\n{json.dumps(unpinned)}")
     pack_sources()
-    if has_unlabelled:
-        line = json.dumps({"id": "u", "text": TEXT})
-        Path("assets/all.xz").write_bytes(lzma.compress(line.encode()))
+    if held:
+        line = json.dumps({"id": held, "text": TEXT})
+        Path("assets", file).write_bytes(lzma.compress(line.encode()))
     sys.argv += ["--plus", "--output", "plus"]
     rebuild()
     real = [doc.text for doc in formats.read("plus/train.real.jsonl")]
-    assert real == [TEXT] * (1 + has_unlabelled)
-    assert ("left out 1 charters" in capsys.readouterr().out) != has_unlabelled
-    assert sum(1 for _ in formats.read(sorted(Path("plus").glob("train.*.charters")))) == 221
+    assert real == [TEXT] * (1 + (held == "u"))
+    assert ("left out 1 charters" in capsys.readouterr().out) == (held != "u")
+    assert sum(1 for _ in formats.read("plus/train.invented.charters")) == 181
 
 
 def test_the_published_labels_hold_no_text_and_need_exactly_the_pinned_files():
