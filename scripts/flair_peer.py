@@ -107,7 +107,7 @@ class FlairPipe:
 
 
 def train(corpus: Corpus, embeddings: Any, label: str, folder: Path, epochs: int) -> None:
-    """By AdamW at a falling rate, like ours: Flair's usual SGD needs several times the epochs."""
+    """By AdamW at a falling rate, like ours, so that both have the same kind of schedule."""
     labels = corpus.make_label_dictionary(label, add_unk=False)
     tagger = SequenceTagger(embeddings, labels, label, hidden_size=256)
     ModelTrainer(tagger, corpus).fine_tune(
