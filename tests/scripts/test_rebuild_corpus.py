@@ -147,7 +147,7 @@ def test_the_larger_corpus_takes_the_texts_it_can_find(rebuild, capsys, held):
     real = [doc.text for doc in formats.read("plus/train.real.jsonl")]
     assert real == [TEXT] * (1 + (held == "u"))
     assert ("left out 1 charters" in capsys.readouterr().out) == (held != "u")
-    assert sum(1 for _ in formats.read("plus/train.invented.charters")) == 181
+    assert sum(1 for _ in formats.read("plus/train.invented.charters")) == 331
 
 
 def test_the_published_labels_hold_no_text_and_need_exactly_the_pinned_files():
@@ -156,7 +156,7 @@ def test_the_published_labels_hold_no_text_and_need_exactly_the_pinned_files():
     charters = list(map(json.loads, lines))
     table = (folder / "sources.tsv").read_text(encoding="utf-8").splitlines()
     pinned = {(pin["source"], pin["file"]) for pin in csv.DictReader(table, delimiter="\t")}
-    assert len({c["id"] for c in charters}) == len(charters) == 582 + 876
+    assert len({c["id"] for c in charters}) == len(charters) == 582 + 1282
     assert {(c["source"], c["file"]) for c in charters if c["source"] != "unlabelled"} == pinned
     assert {source for source, _ in pinned} == SCRIPT["EXTRACTORS"].keys()
     assert not any("text" in c or len(c["locator"].split()) > 2 for c in charters)
