@@ -38,7 +38,8 @@ def finish(
     if benchmarks:
         tests += [file for file in sorted(benchmarks.glob("*.jsonl")) if file.stem in BENCHMARKS]
     for test in tests:
-        pairs = [(doc, nlp(doc.text)) for doc in formats.read(test)]
+        references = list(formats.read(test))
+        pairs = list(zip(references, nlp.pipe(doc.text for doc in references), strict=True))
         languages = sorted({gold.user_data["meta"].get("lang") or "" for gold, _ in pairs} - {""})
         results[test.stem] = score(pairs) | {
             "charters": len(pairs),

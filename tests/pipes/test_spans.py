@@ -131,3 +131,14 @@ def test_an_unknown_label_is_refused():
     nlp, _ = build("light")
     with pytest.raises(InputError, match="SHIP"):
         nlp.update([example(nlp, labelled(parse("{SHIP navis}")))])
+
+
+def test_two_threads_tag_as_one_does(bundled, sample):
+    texts = [doc.text for doc in sample] * 3
+    alone = [mentions(bundled(text)) for text in texts]
+    torch.set_num_threads(2)
+    try:
+        assert [mentions(doc) for doc in bundled.pipe(texts)] == alone
+        assert torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(1)

@@ -29,38 +29,22 @@ def _pad(rows: Tensor, step: int) -> Tensor:
     return F.pad(rows, (0, 0, 0, padded_length(len(rows), step) - len(rows)))
 
 
-def _tags_in_bfloat16(rows: Tensor) -> bool:
-    return not torch.is_grad_enabled() and rows.is_cpu and has_fast_bfloat16(rows.device)
+def _on_bfloat16_cpu(rows: Tensor) -> bool:
+    return rows.is_cpu and has_fast_bfloat16(rows.device)
 
 
 class Linear(nn.Linear):
-    """For (rows, width). It tags in bfloat16, and trains in float32."""
+    """For (rows, width). It multiplies in bfloat16, and returns float32."""
 
     def forward(self, input: Tensor) -> Tensor:
-        if not _tags_in_bfloat16(input):
+        if not _on_bfloat16_cpu(input):
             return super().forward(input)
         padded = _pad(input.bfloat16(), 64)
         return F.linear(padded, self.weight.bfloat16(), self.bias.bfloat16())[: len(input)].float()
 
 
-class CachedLinear(nn.Module):
-    """Stands in for a pretrained layer. Autocast would convert its weights for every text."""
-
-    def __init__(self, layer: nn.Linear) -> None:
-        super().__init__()
-        self.weight, self.bias = layer.weight, layer.bias
-        self._converted: Tensor | None = None
-
-    def forward(self, input: Tensor) -> Tensor:
-        if self.training or not torch.is_autocast_enabled(input.device.type):
-            self._converted = None
-            return F.linear(input, self.weight, self.bias)
-        if self._converted is None:
-            self._converted = self.weight.detach().bfloat16()
-        return F.linear(input, self._converted, self.bias)
-
-
 def run_lstm(lstm: nn.LSTM, tokens: Tensor) -> Tensor:
     """For one direction, where padding comes last and changes nothing."""
-    with torch.autocast("cpu", dtype=torch.bfloat16, enabled=_tags_in_bfloat16(tokens)):
+    in_bfloat16 = _on_bfloat16_cpu(tokens) and not torch.is_grad_enabled()
+    with torch.autocast("cpu", dtype=torch.bfloat16, enabled=in_bfloat16):
         return lstm(_pad(tokens, 32))[0][: len(tokens)].float()

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from chartula.nn.dropout import use_fast_dropout
-from chartula.nn.kernels import CachedLinear, bfloat16_where_fast
+from chartula.nn.int8 import Int8Linear
+from chartula.nn.kernels import bfloat16_where_fast
 from chartula.nn.packed import run_packed
 from chartula.nn.windows import Window, windows
 
@@ -47,8 +48,8 @@ class WindowedTransformer(nn.Module):
         self.mixed_precision = mixed_precision
         use_fast_dropout(pretrained)
         for name, layer in list(pretrained.named_modules()):
-            if type(layer) is nn.Linear:
-                pretrained.set_submodule(name, CachedLinear(layer))
+            if mixed_precision and type(layer) is nn.Linear:
+                pretrained.set_submodule(name, Int8Linear(layer))
 
     def forward(self, texts: list[Pieces]) -> list[Tensor]:
         device = self.pretrained.device

@@ -18,6 +18,7 @@ from chartula.errors import InputError
 from chartula.labels import SELF_NESTING
 from chartula.nn.decoding import Scored, stretches, well_formed
 from chartula.nn.head import NO_ZONE, Gold
+from chartula.nn.threads import side_by_side
 from chartula.pipes.annotate import outside_entities, set_entities, set_flat_view
 from chartula.pipes.encoders import LIGHT_ENCODER
 from chartula.pipes.tagger import Lesson, Tagger
@@ -94,16 +95,10 @@ class SpanTagger(Tagger):
         return tuple(self.cfg["labels"])
 
     def predict(self, docs: Iterable[Doc]) -> list[Analysis]:
-        usual = torch.get_num_threads()
-        # The light network's operations are too small to share: threads would only wait.
-        if alone := usual > 1 and self.model.layers[0].name == LIGHT_ENCODER:
-            torch.set_num_threads(1)
-        try:
-            # One Doc at a time: a batch of token vectors would only take memory.
-            return [self._analyse(doc) for doc in docs]
-        finally:
-            if alone:
-                torch.set_num_threads(usual)
+        # One Doc at a time: a batch of token vectors would only take memory.
+        if self.model.layers[0].name == LIGHT_ENCODER and self.model.ops.device_type == "cpu":
+            return side_by_side(self._analyse, list(docs))
+        return [self._analyse(doc) for doc in docs]
 
     @torch.no_grad()
     def _analyse(self, doc: Doc) -> Analysis:
