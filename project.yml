@@ -13,9 +13,11 @@ vars:
   gpu: -1
   # For distillation: charters in the data folder, and how many words of them to use.
   unlabelled: unlabelled.jsonl.xz
-  unlabelled_words: 1344400
-  teacher_epochs: 6
+  unlabelled_words: 2200000
+  teacher_epochs: 3
   student_epochs: 12
+  # How many processes label them. Each holds a teacher, of some 2 GB.
+  workers: 1
   # For the papers' experiments: docs/kovacs.md and docs/torres.md.
   paper_corpus: ours
   size: base
@@ -132,8 +134,12 @@ commands:
       - >-
         python scripts/train.py configs/transformer.cfg training/${vars.corpus}_teacher
         --epochs ${vars.teacher_epochs} --gpu ${vars.gpu}
+        --corpora.train.noise.share 0.15 --corpora.train.swap_share 0.1
         --paths.train corpus/generated/${vars.corpus}/train.spacy
         --paths.dev corpus/generated/${vars.corpus}/dev.spacy
+      - >-
+        python scripts/calibrate.py training/${vars.corpus}_teacher/model-best
+        corpus/generated/${vars.corpus}/dev.spacy --gpu ${vars.gpu}
     deps:
       - configs/transformer.cfg
       - corpus/generated/${vars.corpus}/train.spacy
@@ -150,7 +156,7 @@ commands:
       - >-
         python -m chartula tag corpus/generated/${vars.corpus}/chosen.jsonl --gpu ${vars.gpu}
         --model training/${vars.corpus}_teacher/model-best
-        -o corpus/generated/${vars.corpus}/silver.spacy
+        --workers ${vars.workers} -o corpus/generated/${vars.corpus}/silver.spacy
     deps:
       - ${vars.data}/${vars.unlabelled}
       - training/${vars.corpus}_teacher/model-best
@@ -163,15 +169,18 @@ commands:
       - python -m chartula convert corpus/sample/train.charters -o corpus/generated/extra.spacy
       - >-
         python scripts/train.py configs/light.cfg training/${vars.corpus}_student
-        --epochs ${vars.student_epochs} --gpu ${vars.gpu} --training.batcher.size 4
+        --epochs ${vars.student_epochs} --gpu ${vars.gpu} --training.batcher.size 8
         --components.spans.model.dropout 0.1 --components.spans.model.encoder.dropout 0.1
-        --corpora.train.silver_ratio 4.0 --components.spans.temperature 1.5
-        --components.spans.threshold 0.45
+        --components.spans.model.encoder.depth 3 --corpora.train.silver_ratio 2.0
+        --corpora.train.noise.share 0.2 --corpora.train.swap_share 0.15
         --paths.train corpus/generated/${vars.corpus}/train.spacy
         --paths.dev corpus/generated/${vars.corpus}/dev.spacy
         --paths.extra corpus/generated/extra.spacy
         --paths.silver corpus/generated/${vars.corpus}/silver.spacy
         --paths.unlabelled corpus/generated/${vars.corpus}/unlabelled.jsonl
+      - >-
+        python scripts/calibrate.py training/${vars.corpus}_student/model-best
+        corpus/generated/${vars.corpus}/dev.spacy --gpu ${vars.gpu}
     deps:
       - configs/light.cfg
       - corpus/generated/${vars.corpus}/train.spacy
@@ -180,13 +189,23 @@ commands:
       - training/${vars.corpus}_student/model-best
 
   - name: bundle
-    help: Replace the bundled pipeline with the student of charters19
+    help: Replace the bundled pipeline with the student of charters19_plus
     script:
       - >-
-        python scripts/finish_pipeline.py training/charters19_student/model-best
+        python scripts/finish_pipeline.py training/charters19_plus_student/model-best
         components/chartula/bundled --name chartula
-        --data corpus/credits/charters19.md corpus/credits/distilled.md
-        --tests corpus/generated/charters19/test.spacy --benchmarks "${vars.data}/benchmarks"
+        --data corpus/credits/charters19_plus.md corpus/credits/distilled.md
+        corpus/credits/benchmarks.md
+        --tests corpus/generated/charters19_plus/test.spacy --benchmarks "${vars.data}/benchmarks"
+
+  - name: finish-teacher
+    help: Add the value rules and a model card to the teacher of charters19_plus
+    script:
+      - >-
+        python scripts/finish_pipeline.py training/charters19_plus_teacher/model-best
+        training/charters19_plus_teacher/finished --name chartula_transformer
+        --data corpus/credits/charters19_plus.md corpus/credits/benchmarks.md
+        --tests corpus/generated/charters19_plus/test.spacy --benchmarks "${vars.data}/benchmarks"
 
   - name: benchmark
     help: Time the bundled pipeline and the teacher beside their peers

@@ -1,10 +1,13 @@
 import runpy
+import shutil
 from pathlib import Path
 
 import pytest
 import spacy
 
+import chartula
 from chartula.charter import make_doc
+from chartula.evaluation.labelling import Labelling
 from chartula.formats import docbin, jsonl
 from chartula.pipes.spans import SpanTagger
 
@@ -76,3 +79,22 @@ def test_copies_of_evaluation_texts_reach_no_training(corpus, tmp_path, sample):
 def test_a_missing_corpus_is_named(tmp_path):
     with pytest.raises(ValueError, match="no file or folder named train"):
         script("convert_corpus")["convert"]("mine", tmp_path, tmp_path / "out")
+
+
+@pytest.mark.parametrize(("score", "temperature"), [(0.75, 1.0), (0.9, 2.0), (27 / 28, 3.0)])
+def test_the_temperature_brings_the_scores_to_the_share_that_is_right(score, temperature):
+    spans = [(start, start + 1, "PER") for start in range(4)]
+    right, guessed = dict.fromkeys(spans[:3]), dict.fromkeys(spans, score)
+    pair = tuple(Labelling("a", "abcd", None, None, side, []) for side in (right, guessed))
+    assert script("calibrate")["best_temperature"]([pair]) == temperature
+
+
+def test_calibration_replaces_bad_settings_in_the_stored_pipeline(corpus, tmp_path):
+    model = shutil.copytree(Path(chartula.__file__).with_name("bundled"), tmp_path / "model")
+    config = spacy.util.load_config(model / "config.cfg")
+    config["components"]["spans"] |= {"threshold": 0.999, "temperature": 50.0}
+    config.to_disk(model / "config.cfg")
+    text = "Ego Otto, Pataviensis episcopus, dedi vineam."
+    assert not spacy.load(model)(text).ents
+    script("calibrate")["calibrate"](model, corpus / "dev.spacy")
+    assert spacy.load(model)(text).ents[0].text == "Otto"

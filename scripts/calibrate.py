@@ -1,0 +1,69 @@
+"""Choose a trained pipeline's temperature and threshold on dev, and write them to its config."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from spacy import require_gpu
+from spacy.util import load_config
+
+import chartula
+from chartula import formats
+from chartula.charter import ENTITIES_KEY
+from chartula.evaluation import confidence
+from chartula.evaluation.labelling import Labelling, Pair
+from chartula.evaluation.matching import judge_labels
+from chartula.evaluation.tagging import low_thresholds, tag
+
+TEMPERATURES = [step / 10 for step in range(5, 31)]
+
+
+def _tagged(model: Path, dev: list[Labelling], temperature: float) -> list[Pair]:
+    nlp = chartula.load(model, config={"components.spans.temperature": temperature})
+    with low_thresholds(nlp):
+        predictions, _ = tag(nlp, dev, [ENTITIES_KEY])
+    return list(zip(dev, predictions[ENTITIES_KEY], strict=True))
+
+
+def _softened(predicted: Labelling, temperature: float) -> Labelling:
+    """The spans that are more likely than not, which are the same at any temperature."""
+    spans: dict[Any, float | None] = {
+        span: 1 / (1 + (1 / score - 1) ** (1 / temperature))
+        for span, score in predicted.spans.items()
+        if score and score >= 0.5
+    }
+    return replace(predicted, spans=spans)
+
+
+def best_temperature(pairs: list[Pair]) -> float:
+    """The one with the least calibration error, for predictions made at a temperature of 1."""
+
+    def error(temperature: float) -> tuple[float, float]:
+        verdicts = (judge_labels((gold, _softened(guess, temperature))) for gold, guess in pairs)
+        found = confidence.calibration(verdicts, "exact")
+        return found["ece"] if found else 0.0, abs(temperature - 1)
+
+    return min(TEMPERATURES, key=error)
+
+
+def calibrate(model: Path, dev: Path, gpu: int = -1) -> None:
+    if gpu >= 0:
+        require_gpu(gpu)
+    charters = [Labelling.of(doc) for doc in formats.read(dev)]
+    chosen = {"temperature": best_temperature(_tagged(model, charters, 1.0))}
+    pairs = _tagged(model, charters, chosen["temperature"])
+    if sweep := confidence.sweep(pairs, judge_labels, "exact"):
+        chosen["threshold"] = sweep["threshold"]
+    config = load_config(model / "config.cfg")
+    config["components"]["spans"] |= chosen
+    config.to_disk(model / "config.cfg", interpolate=False)
+    print(", ".join(f"{name} {value}" for name, value in chosen.items()))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", type=Path, help="a pipeline's folder, with a component `spans`")
+    parser.add_argument("dev", type=Path, help="charters with spans, which it has not trained on")
+    parser.add_argument("--gpu", type=int, default=-1)
+    calibrate(**vars(parser.parse_args()))
