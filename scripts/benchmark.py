@@ -110,18 +110,26 @@ def main(charters: str, model: str | None, transformer: str | None, slow_charter
         texts,
         runs=5,
     )
-    if transformer:
-        compare(
-            {
-                transformer: partial(ours, transformer),
-                light: partial(ours, model),
-                "stock spancat, width 80, xlm-roberta-base": partial(stock_spancat, BASE),
-                "Hugging Face pipeline, xlm-roberta-base": partial(hugging_face, BASE),
-                "Hugging Face pipeline, xlm-roberta-large": partial(hugging_face, LARGE),
-            },
-            random.Random(0).sample(texts, min(slow_charters, len(texts))),
-            runs=1,
-        )
+    if not transformer:
+        return
+    compare(
+        {
+            light: partial(ours, model),
+            transformer: partial(ours, transformer),
+            "Hugging Face pipeline, xlm-roberta-base": partial(hugging_face, BASE),
+            "Hugging Face pipeline, xlm-roberta-large": partial(hugging_face, LARGE),
+        },
+        texts,
+        runs=1,
+    )
+    compare(
+        {
+            transformer: partial(ours, transformer),
+            "stock spancat, width 80, xlm-roberta-base": partial(stock_spancat, BASE),
+        },
+        random.Random(0).sample(texts, min(slow_charters, len(texts))),
+        runs=1,
+    )
 
 
 if __name__ == "__main__":
@@ -129,5 +137,5 @@ if __name__ == "__main__":
     parser.add_argument("charters")
     parser.add_argument("--model", help="a light pipeline (default: the bundled one)")
     parser.add_argument("--transformer", help="a pipeline on xlm-roberta-base: adds its peers")
-    parser.add_argument("--slow-charters", type=int, default=16, help="how many those get")
+    parser.add_argument("--slow-charters", type=int, default=16, help="how many spancat gets")
     main(**vars(parser.parse_args()))

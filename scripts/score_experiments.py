@@ -37,7 +37,7 @@ def main() -> None:
         if table.data == plan.reference:
             for name, scores in scored[0]["systems"].items():
                 cells = {"system": name} | tables.summary_cells(plan, table.part, scores)
-                rows[name] |= cells | rows[name]  # the first table that has a system counts
+                rows[name] = cells | rows[name]  # the first table that has a system counts
     if not rows:
         raise InputError(f"{args.runs} has no finished run")
     for name, row in rows.items():
