@@ -13,9 +13,9 @@ vars:
   gpu: -1
   # For distillation: charters in the data folder, and how many words of them to use.
   unlabelled: unlabelled.jsonl.xz
-  unlabelled_words: 2200000
-  teacher_epochs: 3
-  student_epochs: 12
+  unlabelled_words: 1800000
+  teacher_epochs: 6
+  student_epochs: 24
   # How many processes label them. Each holds a teacher, of some 2 GB.
   workers: 1
   # For the papers' experiments: docs/kovacs.md and docs/torres.md.
@@ -51,7 +51,7 @@ assets:
 
 workflows:
   all: [convert, train, evaluate, package, visualise]
-  distil: [convert, teacher, label, student]
+  distil: [convert, teacher, calibrate-teacher, label, student, calibrate-student]
   paper-kovacs: [kovacs-corpus, kovacs-runs, kovacs-tables]
   paper-torres: [torres-corpus, torres-embeddings, torres-runs, torres-tables]
 
@@ -137,14 +137,24 @@ commands:
         --corpora.train.noise.share 0.15 --corpora.train.swap_share 0.1
         --paths.train corpus/generated/${vars.corpus}/train.spacy
         --paths.dev corpus/generated/${vars.corpus}/dev.spacy
-      - >-
-        python scripts/calibrate.py training/${vars.corpus}_teacher/model-best
-        corpus/generated/${vars.corpus}/dev.spacy --gpu ${vars.gpu}
     deps:
       - configs/transformer.cfg
       - corpus/generated/${vars.corpus}/train.spacy
     outputs:
       - training/${vars.corpus}_teacher/model-best
+
+  - name: calibrate-teacher
+    help: Choose the teacher's temperature and threshold on dev
+    script:
+      - >-
+        python scripts/calibrate.py training/${vars.corpus}_teacher/model-best
+        corpus/generated/${vars.corpus}/dev.spacy training/${vars.corpus}_teacher/calibrated
+        --gpu ${vars.gpu}
+    deps:
+      - corpus/generated/${vars.corpus}/dev.spacy
+      - training/${vars.corpus}_teacher/model-best
+    outputs:
+      - training/${vars.corpus}_teacher/calibrated
 
   - name: label
     help: Choose unlabelled charters that repeat no evaluation text, and tag them with the teacher
@@ -155,11 +165,11 @@ commands:
         --corpus corpus/generated/${vars.corpus} --benchmarks "${vars.data}/benchmarks"
       - >-
         python -m chartula tag corpus/generated/${vars.corpus}/chosen.jsonl --gpu ${vars.gpu}
-        --model training/${vars.corpus}_teacher/model-best
+        --model training/${vars.corpus}_teacher/calibrated
         --workers ${vars.workers} -o corpus/generated/${vars.corpus}/silver.spacy
     deps:
       - ${vars.data}/${vars.unlabelled}
-      - training/${vars.corpus}_teacher/model-best
+      - training/${vars.corpus}_teacher/calibrated
     outputs:
       - corpus/generated/${vars.corpus}/silver.spacy
 
@@ -178,9 +188,6 @@ commands:
         --paths.extra corpus/generated/extra.spacy
         --paths.silver corpus/generated/${vars.corpus}/silver.spacy
         --paths.unlabelled corpus/generated/${vars.corpus}/unlabelled.jsonl
-      - >-
-        python scripts/calibrate.py training/${vars.corpus}_student/model-best
-        corpus/generated/${vars.corpus}/dev.spacy --gpu ${vars.gpu}
     deps:
       - configs/light.cfg
       - corpus/generated/${vars.corpus}/train.spacy
@@ -188,11 +195,24 @@ commands:
     outputs:
       - training/${vars.corpus}_student/model-best
 
+  - name: calibrate-student
+    help: Choose the student's temperature and threshold on dev
+    script:
+      - >-
+        python scripts/calibrate.py training/${vars.corpus}_student/model-best
+        corpus/generated/${vars.corpus}/dev.spacy training/${vars.corpus}_student/calibrated
+        --gpu ${vars.gpu}
+    deps:
+      - corpus/generated/${vars.corpus}/dev.spacy
+      - training/${vars.corpus}_student/model-best
+    outputs:
+      - training/${vars.corpus}_student/calibrated
+
   - name: bundle
     help: Replace the bundled pipeline with the student of charters19_plus
     script:
       - >-
-        python scripts/finish_pipeline.py training/charters19_plus_student/model-best
+        python scripts/finish_pipeline.py training/charters19_plus_student/calibrated
         components/chartula/bundled --name chartula
         --data corpus/credits/charters19_plus.md corpus/credits/distilled.md
         corpus/credits/benchmarks.md
@@ -202,7 +222,7 @@ commands:
     help: Add the value rules and a model card to the teacher of charters19_plus
     script:
       - >-
-        python scripts/finish_pipeline.py training/charters19_plus_teacher/model-best
+        python scripts/finish_pipeline.py training/charters19_plus_teacher/calibrated
         training/charters19_plus_teacher/finished --name chartula_transformer
         --data corpus/credits/charters19_plus.md corpus/credits/benchmarks.md
         --tests corpus/generated/charters19_plus/test.spacy --benchmarks "${vars.data}/benchmarks"

@@ -1,6 +1,7 @@
-"""Choose a trained pipeline's temperature and threshold on dev, and write them to its config."""
+"""Copy a trained pipeline, with its temperature and its threshold chosen on dev."""
 
 import argparse
+import shutil
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -47,23 +48,29 @@ def best_temperature(pairs: list[Pair]) -> float:
     return min(TEMPERATURES, key=error)
 
 
-def calibrate(model: Path, dev: Path, gpu: int = -1) -> None:
+def calibrate(model: Path, dev: Path, output: Path, gpu: int = -1) -> None:
     if gpu >= 0:
         require_gpu(gpu)
-    charters = [Labelling.of(doc) for doc in formats.read(dev)]
-    chosen = {"temperature": best_temperature(_tagged(model, charters, 1.0))}
-    pairs = _tagged(model, charters, chosen["temperature"])
-    if sweep := confidence.sweep(pairs, judge_labels, "exact"):
-        chosen["threshold"] = sweep["threshold"]
+    charters = [Labelling.of(doc) for doc in formats.read(dev) if ENTITIES_KEY in doc.spans]
+    temperature = best_temperature(_tagged(model, charters, 1.0))
+    sweep = confidence.sweep(_tagged(model, charters, temperature), judge_labels, "exact")
     config = load_config(model / "config.cfg")
-    config["components"]["spans"] |= chosen
-    config.to_disk(model / "config.cfg", interpolate=False)
-    print(", ".join(f"{name} {value}" for name, value in chosen.items()))
+    if sweep and any(point["f"] for point in sweep["curve"]):
+        config["components"]["spans"] |= {
+            "temperature": temperature,
+            "threshold": sweep["threshold"],
+        }
+        print(f"Chose the temperature {temperature} and the threshold {sweep['threshold']}")
+    else:
+        print(f"The pipeline finds none of the spans of {dev}, so its settings stay")
+    shutil.copytree(model, output, dirs_exist_ok=True)
+    config.to_disk(output / "config.cfg", interpolate=False)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path, help="a pipeline's folder, with a component `spans`")
     parser.add_argument("dev", type=Path, help="charters with spans, which it has not trained on")
+    parser.add_argument("output", type=Path, help="the copy's folder")
     parser.add_argument("--gpu", type=int, default=-1)
     calibrate(**vars(parser.parse_args()))

@@ -26,13 +26,13 @@ def int8(monkeypatch):
 
 
 @pytest.mark.parametrize("shape", [(1, 128), (50, 128), (2, 9, 128)])
-@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.float16])
 @torch.no_grad()
 def test_int8_agrees_with_floats(int8, shape, dtype):
     tokens = torch.randn(shape)
-    with torch.autocast("cpu", enabled=dtype == torch.bfloat16):
+    tokens[..., 0, :] = int8.weight[0].sign() / 8  # its sum of integers is beyond float16
+    with torch.autocast("cpu", enabled=dtype != torch.float32):
         found = int8(tokens.to(dtype))
-    assert found.dtype == dtype
     torch.testing.assert_close(found.float(), tokens @ int8.weight.T + int8.bias, atol=0.04, rtol=0)
 
 

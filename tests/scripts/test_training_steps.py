@@ -6,7 +6,7 @@ import pytest
 import spacy
 
 import chartula
-from chartula.charter import make_doc
+from chartula.charter import Mention, make_doc
 from chartula.evaluation.labelling import Labelling
 from chartula.formats import docbin, jsonl
 from chartula.pipes.spans import SpanTagger
@@ -89,12 +89,15 @@ def test_the_temperature_brings_the_scores_to_the_share_that_is_right(score, tem
     assert script("calibrate")["best_temperature"]([pair]) == temperature
 
 
-def test_calibration_replaces_bad_settings_in_the_stored_pipeline(corpus, tmp_path):
+def test_calibration_replaces_bad_settings_unless_dev_has_other_labels(corpus, tmp_path):
     model = shutil.copytree(Path(chartula.__file__).with_name("bundled"), tmp_path / "model")
     config = spacy.util.load_config(model / "config.cfg")
     config["components"]["spans"] |= {"threshold": 0.999, "temperature": 50.0}
     config.to_disk(model / "config.cfg")
     text = "Ego Otto, Pataviensis episcopus, dedi vineam."
     assert not spacy.load(model)(text).ents
-    script("calibrate")["calibrate"](model, corpus / "dev.spacy")
-    assert spacy.load(model)(text).ents[0].text == "Otto"
+    script("calibrate")["calibrate"](model, corpus / "dev.spacy", tmp_path / "good")
+    assert spacy.load(tmp_path / "good")(text).ents[0].text == "Otto"
+    jsonl.write([make_doc(text, spans=[Mention(4, 8, "person")])], tmp_path / "names.jsonl")
+    script("calibrate")["calibrate"](model, tmp_path / "names.jsonl", tmp_path / "same")
+    assert spacy.util.load_config(tmp_path / "same" / "config.cfg") == config

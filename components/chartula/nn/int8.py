@@ -41,7 +41,9 @@ class Int8Linear(nn.Module):
             integers, scales = _quantise(self.weight.detach())
             self._quantised = integers.T.contiguous(), scales.T
         weights, column_scales = self._quantised
+        # Never float16, which a frozen embedding table may send: the sums would overflow.
         rows = input.flatten(0, -2)
+        rows = rows.bfloat16() if torch.is_autocast_enabled("cpu") else rows.float()
         outliers = rows.abs().amax(0).topk(min(_OUTLIERS, rows.shape[1])).indices
         integers, row_scales = _quantise(rows.index_fill(1, outliers, 0))
         output = torch._int_mm(integers, weights).to(rows.dtype)

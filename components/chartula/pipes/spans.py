@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import torch
@@ -21,6 +21,7 @@ from chartula.nn.head import NO_ZONE, Gold
 from chartula.nn.threads import side_by_side
 from chartula.pipes.annotate import outside_entities, set_entities, set_flat_view
 from chartula.pipes.encoders import LIGHT_ENCODER
+from chartula.pipes.shim import TorchShim
 from chartula.pipes.tagger import Lesson, Tagger
 from chartula.pipes.tokens import Tokens
 
@@ -95,8 +96,12 @@ class SpanTagger(Tagger):
         return tuple(self.cfg["labels"])
 
     def predict(self, docs: Iterable[Doc]) -> list[Analysis]:
-        # One Doc at a time: a batch of token vectors would only take memory.
-        if self.model.layers[0].name == LIGHT_ENCODER and self.model.ops.device_type == "cpu":
+        # One Doc to a thread: a batch of token vectors would only take memory.
+        encoder = self.model.layers[0]
+        if encoder.name == LIGHT_ENCODER and self.model.ops.device_type == "cpu":
+            # Here, or a thread could start while the other is still turning dropout off.
+            for shim in (self.head, cast(TorchShim, encoder.shims[0])):
+                shim.set_training(False)
             return side_by_side(self._analyse, list(docs))
         return [self._analyse(doc) for doc in docs]
 
