@@ -219,20 +219,23 @@ commands:
         --tests corpus/generated/charters19_plus/test.spacy --benchmarks "${vars.data}/benchmarks"
 
   - name: finish-teacher
-    help: Add the value rules and a model card to the teacher of charters19_plus
+    help: Add the value rules and a model card to the teacher of charters19_plus, and copy the card to docs/
     script:
       - >-
         python scripts/finish_pipeline.py training/charters19_plus_teacher/calibrated
         training/charters19_plus_teacher/finished --name chartula_transformer
         --data corpus/credits/charters19_plus.md corpus/credits/benchmarks.md
         --tests corpus/generated/charters19_plus/test.spacy --benchmarks "${vars.data}/benchmarks"
+      - >-
+        python -c "import shutil, sys; shutil.copy(*sys.argv[1:])"
+        training/charters19_plus_teacher/finished/README.md docs/transformer-card.md
 
   - name: benchmark
     help: Time the bundled pipeline and the teacher beside their peers
     script:
       - >-
         python scripts/benchmark.py corpus/generated/${vars.corpus}/test.spacy
-        --transformer training/${vars.corpus}_teacher/model-best
+        --transformer training/${vars.corpus}_teacher/calibrated
 
   - name: measure-register
     help: Score the dates of issue and the grouping of places on their benchmarks

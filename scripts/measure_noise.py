@@ -1,21 +1,33 @@
 """Score a pipeline on the same charters as edited, and as raw transcriptions."""
 
 import argparse
+import random
+import unicodedata
+from functools import partial
 
 import chartula
 from chartula import formats
 from chartula.evaluation.metrics import score
 from chartula.training.corpus import example, labelled
-from chartula.training.noise import respelled, unpunctuated
+from chartula.training.noise import as_written, respelled, unpunctuated
 
 
 def measure(charters: str, model: str | None) -> None:
     nlp, edited = chartula.load(model), [labelled(doc) for doc in formats.read(charters)]
+    raw = [respelled(unpunctuated(charter), str.lower) for charter in edited]
+    rng = random.Random(0)
+
+    def wrapped(character: str) -> str:
+        return "\n" if character == " " and rng.random() < 0.1 else character
+
     versions = {
         "as edited": edited,
+        "NFD": [respelled(charter, partial(unicodedata.normalize, "NFD")) for charter in edited],
+        "with line breaks": [respelled(charter, wrapped) for charter in edited],
         "upper case": [respelled(charter, str.upper) for charter in edited],
         "lower case": [respelled(charter, str.lower) for charter in edited],
-        "lower case, unpunctuated": [respelled(unpunctuated(c), str.lower) for c in edited],
+        "lower case, unpunctuated": raw,
+        "the same, in a scribe's spelling": [as_written(charter, rng) for charter in raw],
     }
     for name, version in versions.items():
         examples = [example(nlp, charter) for charter in version]

@@ -58,8 +58,13 @@ def respelled(charter: Labelled, change: Callable[[str], str]) -> Labelled:
     return rewrite(charter, list(map(change, charter.text)))
 
 
-def _as_written(charter: Labelled, rng: random.Random) -> Labelled:
-    """With abbreviations left standing, and words broken at line ends without a hyphen."""
+def _bare_letter(character: str) -> str:
+    return unicodedata.normalize("NFD", character)[0].replace("v", "u").replace("j", "i")
+
+
+def as_written(charter: Labelled, rng: random.Random) -> Labelled:
+    """With u for v, abbreviations left standing, and words broken at line ends without a hyphen."""
+    charter = respelled(charter, _bare_letter)
     characters = list(charter.text)
     rate = rng.random() / 2
     for match in _SYLLABLE_BREAK.finditer(charter.text):
@@ -72,10 +77,6 @@ def _as_written(charter: Labelled, rng: random.Random) -> Labelled:
                 *[""] * (len(match[0]) - 1),
             ]
     return rewrite(charter, characters)
-
-
-def _bare_letter(character: str) -> str:
-    return unicodedata.normalize("NFD", character)[0].replace("v", "u").replace("j", "i")
 
 
 @registry.misc("chartula.Noise.v1")
@@ -95,5 +96,5 @@ class Noise:
         cases: list[Callable[[str], str]] = [str.lower, str.upper, str]
         charter = respelled(charter, rng.choices(cases, weights=[8, 1, 1])[0])
         if rng.random() < 0.25:
-            charter = _as_written(respelled(charter, _bare_letter), rng)
+            charter = as_written(charter, rng)
         return charter
