@@ -48,19 +48,30 @@ def best_temperature(pairs: list[Pair]) -> float:
     return min(TEMPERATURES, key=error)
 
 
+def best_threshold(pairs: list[Pair]) -> float | None:
+    """The one with the best sum of exact and overlap F1, or None if no span is found.
+
+    Exact F1 alone is level over a wide range, at whose top many long clauses go unfound.
+    """
+    totals = dict.fromkeys(confidence.THRESHOLDS, 0.0)
+    for match in ("exact", "overlap"):
+        sweep = confidence.sweep(pairs, judge_labels, match)
+        for point in sweep["curve"] if sweep else ():
+            totals[point["threshold"]] += point["f"]
+    best = max(totals, key=lambda threshold: (totals[threshold], -abs(threshold - 0.5)))
+    return best if totals[best] else None
+
+
 def calibrate(model: Path, dev: Path, output: Path, gpu: int = -1) -> None:
     if gpu >= 0:
         require_gpu(gpu)
     charters = [Labelling.of(doc) for doc in formats.read(dev) if ENTITIES_KEY in doc.spans]
     temperature = best_temperature(_tagged(model, charters, 1.0))
-    sweep = confidence.sweep(_tagged(model, charters, temperature), judge_labels, "exact")
+    threshold = best_threshold(_tagged(model, charters, temperature))
     config = load_config(model / "config.cfg")
-    if sweep and any(point["f"] for point in sweep["curve"]):
-        config["components"]["spans"] |= {
-            "temperature": temperature,
-            "threshold": sweep["threshold"],
-        }
-        print(f"Chose the temperature {temperature} and the threshold {sweep['threshold']}")
+    if threshold:
+        config["components"]["spans"] |= {"temperature": temperature, "threshold": threshold}
+        print(f"Chose the temperature {temperature} and the threshold {threshold}")
     else:
         print(f"The pipeline finds none of the spans of {dev}, so its settings stay")
     shutil.copytree(model, output, dirs_exist_ok=True)

@@ -1,5 +1,6 @@
 """Each recipe, from its own config, on a tiny encoder."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -91,6 +92,20 @@ def test_the_encoder_reads_to_the_end(trained):
         return trained.get_pipe("spans").model.predict([doc])[0][-1]
 
     assert abs(last_vector("Hugo") - last_vector("vineam")).max() > 0.01
+
+
+def test_a_transformer_reads_a_text_in_capitals_as_lower_case(tiny_bert, tmp_path):
+    from transformers import BertTokenizer
+
+    cased = shutil.copytree(tiny_bert, tmp_path / "cased")
+    vocab = BertTokenizer.from_pretrained(tiny_bert).get_vocab()
+    BertTokenizer(vocab=vocab, do_lower_case=False, model_max_length=512).save_pretrained(cased)
+    nlp, _ = build("transformer", str(cased))
+    lower, upper, mixed = (
+        nlp.get_pipe("spans").model.predict([nlp.make_doc(text)])[0].tolist()
+        for text in ("ego iuo dedi vineam", "EGO İUO DEDI vineam", "Ego Iuo dedi vineam")
+    )
+    assert upper == lower != mixed
 
 
 def test_label_vectors_are_frozen_and_stored(tiny_bert, tmp_path):

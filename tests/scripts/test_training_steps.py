@@ -89,6 +89,13 @@ def test_the_temperature_brings_the_scores_to_the_share_that_is_right(score, tem
     assert script("calibrate")["best_temperature"]([pair]) == temperature
 
 
+def test_the_threshold_keeps_a_clause_whose_bounds_are_in_doubt():
+    right = dict.fromkeys([(0, 1, "PER"), (1, 4, "LEG")])
+    guessed = {(0, 1, "PER"): 0.9, (2, 4, "LEG"): 0.32}
+    pair = tuple(Labelling("a", "abcd", None, None, side, []) for side in (right, guessed))
+    assert script("calibrate")["best_threshold"]([pair]) == 0.3
+
+
 def test_calibration_replaces_bad_settings_unless_dev_has_other_labels(corpus, tmp_path):
     model = shutil.copytree(Path(chartula.__file__).with_name("bundled"), tmp_path / "model")
     config = spacy.util.load_config(model / "config.cfg")

@@ -79,8 +79,15 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.set_dim("nO", shim.module.width)
 
 
+def _readable_case(text: str) -> str:
+    """Word pieces in capitals are rare, so a text mostly in capitals is read in lower case."""
+    if sum(map(str.isupper, text)) <= sum(map(str.islower, text)):
+        return text
+    return text.replace("İ", "I").lower()  # the one letter that would grow, and shift the offsets
+
+
 def _pieces(tokenizer: Any, pooling: str, doc: Doc) -> Pieces:
-    encoding = tokenizer.encode(doc.text, add_special_tokens=False)
+    encoding = tokenizer.encode(_readable_case(doc.text), add_special_tokens=False)
     piece_starts, piece_ends = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2).T
     starts, lengths = doc.to_array([IDX, LENGTH]).reshape(-1, 2).astype(np.int64).T
     # A token that has no piece of its own borrows its neighbours'.
