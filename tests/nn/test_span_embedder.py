@@ -19,6 +19,12 @@ def span_by_span(embedder, tokens, spans):
     return embedder.mlp(torch.stack(rows))
 
 
+@pytest.fixture(autouse=True)
+def full_precision(monkeypatch):
+    """bfloat16's rounding would hide the errors of the prefix sums, which these tests are about."""
+    monkeypatch.setattr("chartula.nn.kernels.has_fast_bfloat16", lambda device: False)
+
+
 def make(heads):
     torch.manual_seed(heads)
     return SpanEmbedder(
